@@ -1,0 +1,1 @@
+//! Pure comparison of an output with the expected one, and its explanation.

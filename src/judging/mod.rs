@@ -1,0 +1,1 @@
+//! Builds a program, runs it on a case, names the verdict, scores.

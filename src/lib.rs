@@ -1,0 +1,13 @@
+//! A batch judge for programming contests and courses.
+//!
+//! The command line is the interface; `docs/architecture.md` describes the layers.
+#![allow(dead_code, unused_imports)]
+
+mod cli;
+mod compare;
+mod judging;
+mod load;
+mod model;
+mod report;
+
+pub use cli::main;

@@ -1,0 +1,5 @@
+//! Reads folders into checked types.
+
+mod error;
+
+pub use error::LoadError;

@@ -1,0 +1,242 @@
+//! The result of a grading. Its JSON is the public report format and the stored one.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+
+use super::units::{kib, millis, optional_millis};
+use super::{Contestant, Digest, Evidence, Rules, Score, Verdict};
+
+pub const GRADING_FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grading {
+    pub format: u32,
+    pub title: String,
+    pub graded_at: jiff::Timestamp,
+    /// The weakest that any result was made under.
+    pub sandbox: Protection,
+    pub rules: Rules,
+    pub runs: RunCounts,
+    pub warnings: Vec<String>,
+    pub problems: Vec<ProblemSummary>,
+    pub contestants: Vec<Contestant>,
+    /// Sorted by contestant, problem, time and path.
+    pub results: Vec<SubmissionResult>,
+    /// Best first.
+    pub standings: Vec<Standing>,
+    /// Against the grading before this one.
+    pub changes: Vec<Change>,
+}
+
+/// Strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protection {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl fmt::Display for Protection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}
+
+/// Counts the submissions' runs on cases.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub struct RunCounts {
+    pub executed: u64,
+    pub reused: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProblemSummary {
+    pub id: String,
+    pub title: String,
+    pub points: Option<Score>,
+    #[serde(rename = "time_limit_ms", with = "millis")]
+    pub time_limit: Duration,
+    #[serde(rename = "memory_limit_kib", with = "kib")]
+    pub memory_limit: ByteSize,
+    pub cases: Vec<CaseSummary>,
+    /// Of everything about the problem that can change a result.
+    pub digest: Digest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseSummary {
+    pub name: Arc<str>,
+    pub sample: bool,
+    /// Clipped and made visible.
+    pub input: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub contestant: String,
+    pub problem: String,
+    pub path: String,
+    pub language: String,
+    pub verdict: Verdict,
+    /// `None` for JE, which is never a zero.
+    pub score: Option<Score>,
+    /// Accepted with full marks.
+    pub solved: bool,
+    /// The compiler's message for CE, the cause for JE; else empty.
+    pub message: String,
+    /// Since the contest's start.
+    #[serde(
+        rename = "time_ms",
+        with = "optional_millis",
+        default,
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub time: Option<Duration>,
+    /// With the language's factor.
+    #[serde(rename = "time_limit_ms", with = "millis")]
+    pub time_limit: Duration,
+    /// With the language's allowance.
+    #[serde(rename = "memory_limit_kib", with = "kib")]
+    pub memory_limit: ByteSize,
+    /// Of the files' contents, so equal for identical submissions; `None` if they were not read.
+    pub source_digest: Option<Digest>,
+    /// The class that a Java program starts from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub main_class: Option<String>,
+    pub host: String,
+    pub sandbox: Protection,
+    /// The named groups, in the order of judging.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// In case order; empty where nothing could be run.
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Score,
+    /// The best possible score, where it is bounded.
+    pub points: Option<Score>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    /// Empty in the store, which knows cases by their content alone.
+    pub name: Arc<str>,
+    pub verdict: Verdict,
+    #[serde(rename = "cpu_ms", with = "millis")]
+    pub cpu: Duration,
+    #[serde(rename = "wall_ms", with = "millis")]
+    pub wall: Duration,
+    #[serde(rename = "memory_kib", with = "kib")]
+    pub memory: ByteSize,
+    /// One line. It may quote the answer or the output, so it is as secret as the case.
+    pub message: String,
+    /// The first run was too close to call, and this is the result of a second one, run alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rerun: bool,
+    /// What a checker awarded, before the case's worth is applied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub award: Option<Award>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Arc<Evidence>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Award {
+    Points(Score),
+    /// From 0 to 1.
+    Share(f64),
+}
+
+impl CaseResult {
+    /// A result with nothing measured and no name yet.
+    pub fn bare(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            name: Arc::default(),
+            verdict,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: ByteSize(0),
+            message: message.into(),
+            rerun: false,
+            award: None,
+            evidence: None,
+        }
+    }
+}
+
+impl SubmissionResult {
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict.is_failure())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// Ties share a rank and leave a gap: 1, 2, 2, 4.
+    pub rank: usize,
+    pub contestant: String,
+    pub score: Score,
+    pub solved: usize,
+    /// Under ICPC rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty_minutes: Option<u64>,
+    /// A judge error may yet change this row.
+    pub pending: bool,
+    /// One for each problem attempted, in the order of the problems.
+    pub problems: Vec<ProblemStanding>,
+}
+
+/// One cell of the scoreboard.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProblemStanding {
+    pub problem: String,
+    /// The path of the attempt that counts.
+    pub path: String,
+    pub verdict: Verdict,
+    pub score: Option<Score>,
+    pub solved: bool,
+    /// Judged attempts, through the one that solved it.
+    pub attempts: usize,
+    /// Attempts with a judge error that could still change this cell.
+    pub pending: usize,
+    /// The minute of the attempt that counts, where times are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub minute: Option<u64>,
+}
+
+/// What a regrade changed. `None` stands for "not there".
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Change {
+    Result {
+        contestant: String,
+        problem: String,
+        before: Option<Mark>,
+        after: Option<Mark>,
+    },
+    Rank {
+        contestant: String,
+        before: usize,
+        after: usize,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub score: Option<Score>,
+}

@@ -1,0 +1,64 @@
+//! How programs of one language are built and run. Languages are data: see `docs/languages.md`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Language {
+    pub id: String,
+    /// Without the dot. Files with these endings are the sources.
+    pub extensions: Vec<String>,
+    /// Empty where there is nothing to compile.
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    /// Prints where the toolchain really lies, since `PATH` may hold only a shim.
+    pub locate: Vec<String>,
+    /// Prints the toolchain's version.
+    pub version: Vec<String>,
+    /// More folders that the toolchain needs to read.
+    pub readable: Vec<PathBuf>,
+    pub environment: BTreeMap<String, String>,
+    pub time_factor: f64,
+    /// What the runtime may use on top of the problem's memory limit.
+    pub memory_allowance: ByteSize,
+    /// What the runtime prints when it dies because its heap is full.
+    pub out_of_memory: Vec<String>,
+    /// How to get the toolchain, in a few words.
+    pub install: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Languages(pub Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn by_id(&self, id: &str) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.id == id)
+    }
+
+    /// An ending in the same letter case wins, since `.C` is C++ and `.c` is C.
+    pub fn of_file(&self, file: &Path) -> Option<&Arc<Language>> {
+        let extension = file.extension()?.to_str()?;
+        let find = |wanted: &str| {
+            self.0
+                .iter()
+                .find(|language| language.extensions.iter().any(|known| known == wanted))
+        };
+        find(extension).or_else(|| find(&extension.to_lowercase()))
+    }
+}
+
+impl Language {
+    pub fn is_source(&self, file: &Path) -> bool {
+        let extension = file
+            .extension()
+            .and_then(|extension| extension.to_str())
+            .unwrap_or_default();
+        self.extensions
+            .iter()
+            .any(|known| *known == extension || *known == extension.to_lowercase())
+    }
+}

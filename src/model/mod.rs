@@ -1,0 +1,29 @@
+//! Plain types with no I/O.
+
+mod comparison;
+mod contest;
+mod digest;
+mod evidence;
+mod grading;
+mod language;
+mod problem;
+mod program;
+mod score;
+mod scoring;
+mod solution;
+pub mod text;
+mod units;
+mod verdict;
+
+pub use comparison::*;
+pub use contest::*;
+pub use digest::*;
+pub use evidence::*;
+pub use grading::*;
+pub use language::*;
+pub use problem::*;
+pub use program::*;
+pub use score::*;
+pub use scoring::*;
+pub use solution::*;
+pub use verdict::*;

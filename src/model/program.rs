@@ -1,0 +1,52 @@
+//! A program as it was handed in, not yet built.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Language;
+
+#[derive(Debug, Clone)]
+pub struct Program {
+    /// The file or folder that it was found as.
+    pub path: PathBuf,
+    pub kind: ProgramKind,
+    /// Sources, headers and data alike, sorted by name.
+    pub files: Vec<ProgramFile>,
+    /// The file (for Java, the class) to start from, where that was stated.
+    pub entry: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum ProgramKind {
+    /// One executable file.
+    Prebuilt,
+    Source(Arc<Language>),
+    /// A folder with a `run` script, or a `build` script that makes one. For the jury only.
+    Scripted,
+}
+
+#[derive(Debug, Clone)]
+pub struct ProgramFile {
+    /// Relative to the program's folder.
+    pub name: PathBuf,
+    pub content: Content,
+    /// Supplied by the problem, so it does not count towards the source limit.
+    pub included: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    OnDisk(PathBuf),
+    InMemory(Arc<[u8]>),
+}
+
+impl ProgramKind {
+    /// What reports and `exclude_languages` call it.
+    pub fn language_id(&self) -> &str {
+        match self {
+            Self::Prebuilt => "executable",
+            Self::Source(language) => &language.id,
+            Self::Scripted => "script",
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! How cases' results add up to a submission's: a tree of groups.
+
+use super::Score;
+
+#[derive(Debug, Clone, Default)]
+pub struct Group {
+    /// The folder's path among the tests; empty for the root and for groups that only organise.
+    pub name: String,
+    /// In the order of judging: a group comes after those it requires.
+    pub members: Vec<Member>,
+    /// The members after the first one that fails are skipped.
+    pub stop_at_failure: bool,
+    /// Unless every case of these groups passed, this one is skipped and scores nothing.
+    pub requires: Vec<String>,
+    pub verdict: VerdictRule,
+    /// One accepted member makes the group accepted.
+    pub accept_if_any: bool,
+    pub score: ScoreRule,
+    /// Judged and shown, but left out of its parent's verdict and score.
+    pub ignored: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Member {
+    /// An index into the problem's cases.
+    Case(usize),
+    Group(Group),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum VerdictRule {
+    /// The failure that comes first in case order.
+    #[default]
+    FirstFailure,
+    /// Worst first: JE, RTE, MLE, TLE, OLE, WA.
+    WorstFailure,
+    AlwaysAccept,
+}
+
+/// Applied to the members that were judged; with none, the score is zero.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum ScoreRule {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// These points if every member is accepted, else none.
+    AllOrNothing(Score),
+}
+
+impl Group {
+    /// The indices of all cases beneath it.
+    pub fn cases(&self) -> Vec<usize> {
+        let of_member = |member: &Member| match member {
+            Member::Case(index) => vec![*index],
+            Member::Group(group) => group.cases(),
+        };
+        self.members.iter().flat_map(of_member).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! The jury's own solutions, and what each is promised to get.
+
+use super::{Program, Score, Verdict};
+
+#[derive(Debug, Clone)]
+pub struct Solution {
+    /// Its path among the solutions, such as `wrong_answer/greedy.rs`.
+    pub name: String,
+    /// Or why this judge cannot run it.
+    pub program: Result<Program, String>,
+    /// All of them must hold.
+    pub promises: Vec<Promise>,
+    /// Its slowest run bounds the time limit from below.
+    pub must_be_in_time: bool,
+    /// Its slowest run bounds the time limit from above.
+    pub must_be_too_slow: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Promise {
+    /// Indices of the cases that it speaks of; `None` for all.
+    pub cases: Option<Vec<usize>>,
+    /// Every case's verdict is one of these; empty permits any.
+    pub permitted: Vec<Verdict>,
+    /// Some case's verdict is one of these; empty requires nothing.
+    pub required: Vec<Verdict>,
+    /// The submission's verdict is one of these; empty permits any.
+    pub overall: Vec<Verdict>,
+    /// Inclusive.
+    pub score: Option<(Score, Score)>,
+    pub short_of_full_score: bool,
+    /// Part of some case's message.
+    pub message: Option<String>,
+}

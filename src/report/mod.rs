@@ -1,0 +1,1 @@
+//! Turns results into bytes. Every format is a function of one `Grading`.

@@ -1,0 +1,94 @@
+//! Says what a regrade changed on the scoreboard.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::model::{Change, Grading, Mark, Standing};
+
+/// The cells whose verdict or score changed, by contestant and problem; then the changed ranks of
+/// those who are on both scoreboards, best first.
+pub fn changes(before: &Grading, after: &Grading) -> Vec<Change> {
+    between(&before.standings, &after.standings)
+}
+
+fn between(before: &[Standing], after: &[Standing]) -> Vec<Change> {
+    let (old, new) = (marks(before), marks(after));
+    let cells: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let results = cells
+        .into_iter()
+        .filter(|cell| old.get(cell) != new.get(cell))
+        .map(|cell| Change::Result {
+            contestant: cell.0.to_owned(),
+            problem: cell.1.to_owned(),
+            before: old.get(cell).copied(),
+            after: new.get(cell).copied(),
+        });
+
+    let old_ranks: HashMap<_, _> = before
+        .iter()
+        .map(|row| (&row.contestant, row.rank))
+        .collect();
+    let ranks = after.iter().filter_map(|row| {
+        let before = *old_ranks.get(&row.contestant)?;
+        (before != row.rank).then(|| Change::Rank {
+            contestant: row.contestant.clone(),
+            before,
+            after: row.rank,
+        })
+    });
+    results.chain(ranks).collect()
+}
+
+fn marks(standings: &[Standing]) -> BTreeMap<(&str, &str), Mark> {
+    let mut marks = BTreeMap::new();
+    for row in standings {
+        for cell in &row.problems {
+            let mark = Mark {
+                verdict: cell.verdict,
+                score: cell.score,
+            };
+            marks.insert((&*row.contestant, &*cell.problem), mark);
+        }
+    }
+    marks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judging::standings::tests::board;
+    use crate::model::Verdict::{Accepted, WrongAnswer};
+    use crate::model::{Ranking, Score};
+
+    #[test]
+    fn names_changed_cells_and_ranks() {
+        let steady = ("y", "a", WrongAnswer, 50.0, None);
+        let before = [steady, ("x", "a", WrongAnswer, 25.0, None)];
+        let after = [steady, ("x", "b", Accepted, 100.0, None)];
+        let [before, after] = [before, after].map(|attempts| board(Ranking::Points, &attempts));
+        let mark = |verdict, points| {
+            let score = Some(Score::new(points));
+            Some(Mark { verdict, score })
+        };
+        let result = |problem: &str, before, after| Change::Result {
+            contestant: "x".into(),
+            problem: problem.into(),
+            before,
+            after,
+        };
+        let rank = |contestant: &str, before, after| Change::Rank {
+            contestant: contestant.into(),
+            before,
+            after,
+        };
+        assert_eq!(
+            between(&before, &after),
+            [
+                result("a", mark(WrongAnswer, 25.0), None),
+                result("b", None, mark(Accepted, 100.0)),
+                rank("x", 2, 1),
+                rank("y", 1, 2),
+            ]
+        );
+        assert_eq!(between(&after, &after), []);
+    }
+}

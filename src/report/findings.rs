@@ -1,0 +1,158 @@
+//! What an organiser should look at before publishing the results.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::index::Index;
+use super::phrases;
+use crate::model::text::{duration, visible};
+use crate::model::{CaseResult, Digest, ProblemSummary, SubmissionResult, Verdict, Window};
+
+/// The share of a limit, in percent, from which another machine might give another verdict.
+const CLOSE_PERCENT: u128 = 80;
+/// Two entries often share a mistake, so two are enough only where there are no others.
+const FEWEST_AGREEING: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    SuspectCase,
+    Identical,
+    CloseToLimit,
+}
+
+impl Kind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::SuspectCase => "Suspect test",
+            Self::Identical => "Identical submissions",
+            Self::CloseToLimit => "Close to the limit",
+        }
+    }
+}
+
+pub struct Finding<'a> {
+    pub kind: Kind,
+    /// Safe to show.
+    pub text: String,
+    /// The submissions that it is about.
+    pub results: Vec<&'a SubmissionResult>,
+}
+
+/// Sorted by kind, then problem.
+pub fn find<'a>(index: &Index<'a>) -> Vec<Finding<'a>> {
+    let mut by_problem = HashMap::<_, Vec<_>>::new();
+    for entry in index.entries() {
+        by_problem.entry(&entry.problem).or_default().push(entry);
+    }
+    let mut findings = identical(index);
+    for problem in &index.grading.problems {
+        let entries = by_problem.remove(&problem.id).unwrap_or_default();
+        findings.extend(suspect_cases(problem, &entries));
+        findings.extend(entries.iter().filter_map(|it| close_to_limit(it, index)));
+    }
+    findings.sort_by_key(|finding| finding.kind);
+    findings
+}
+
+/// Cases that the same entries fail make one finding.
+fn suspect_cases<'a>(
+    problem: &ProblemSummary,
+    entries: &[&'a SubmissionResult],
+) -> Vec<Finding<'a>> {
+    let mut runs = HashMap::<&str, (usize, BTreeMap<Digest, Vec<usize>>)>::new();
+    for (position, entry) in entries.iter().enumerate() {
+        for case in &entry.cases {
+            if !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError) {
+                let (ran, answers) = runs.entry(&case.name).or_default();
+                *ran += 1;
+                if let Some(answer) = wrong_answer(case) {
+                    answers.entry(answer).or_default().push(position);
+                }
+            }
+        }
+    }
+    let mut suspects = BTreeMap::<_, Vec<_>>::new();
+    for case in &problem.cases {
+        let (ran, answers) = runs.remove(&*case.name).unwrap_or_default();
+        let agreeing = answers.into_values().max_by_key(Vec::len);
+        let enough = entries.len().clamp(2, FEWEST_AGREEING).max(ran / 2 + 1);
+        if let Some(agreeing) = agreeing.filter(|agreeing| agreeing.len() >= enough) {
+            let names = suspects.entry((agreeing, ran)).or_default();
+            names.push(visible(&*case.name));
+        }
+    }
+    let finding = |((agreeing, ran), cases): ((Vec<usize>, usize), Vec<String>)| Finding {
+        kind: Kind::SuspectCase,
+        text: format!(
+            "{}: {} of {ran} entries give the same wrong answer on {}; check the test",
+            visible(&problem.id),
+            agreeing.len(),
+            phrases::list(&cases, 5),
+        ),
+        results: agreeing.iter().map(|&position| entries[position]).collect(),
+    };
+    suspects.into_iter().map(finding).collect()
+}
+
+/// Printing nothing is no answer: an untouched template does that on every case.
+fn wrong_answer(case: &CaseResult) -> Option<Digest> {
+    let evidence = case.evidence.as_ref()?;
+    let is_blank = |window: &Window| {
+        let line = [&window.before, &window.focus, &window.after];
+        let mut texts = window.above.iter().chain(line).chain(&window.below);
+        texts.all(String::is_empty)
+    };
+    let silent = (evidence.mismatch.as_ref()).is_some_and(|mismatch| is_blank(&mismatch.actual));
+    let answered = case.verdict == Verdict::WrongAnswer && !silent;
+    evidence.output_digest.filter(|_| answered)
+}
+
+fn close_to_limit<'a>(entry: &'a SubmissionResult, index: &Index) -> Option<Finding<'a>> {
+    let accepted = || (entry.cases.iter()).filter(|case| case.verdict == Verdict::Accepted);
+    let slowest = accepted().max_by_key(|case| case.cpu)?;
+    let largest = accepted().max_by_key(|case| case.memory)?;
+    let time = phrases::percent(slowest.cpu, entry.time_limit);
+    let memory = u128::from(largest.memory.0) * 100 / u128::from(entry.memory_limit.0.max(1));
+    let (case, used, limit) = if time >= memory {
+        (slowest, duration(slowest.cpu), duration(entry.time_limit))
+    } else {
+        let limit = phrases::memory(entry.memory_limit);
+        (largest, phrases::memory(largest.memory), limit)
+    };
+    let percent = time.max(memory);
+    (percent >= CLOSE_PERCENT).then(|| Finding {
+        kind: Kind::CloseToLimit,
+        text: format!(
+            "{}: {} passed {} with {used} of {limit} ({percent}%)",
+            visible(&entry.problem),
+            index.name(&entry.contestant),
+            visible(&*case.name),
+        ),
+        results: vec![entry],
+    })
+}
+
+/// Looks at every attempt, not only those that count.
+fn identical<'a>(index: &Index<'a>) -> Vec<Finding<'a>> {
+    let mut copies = BTreeMap::<_, Vec<_>>::new();
+    for result in &index.grading.results {
+        if let Some(digest) = result.source_digest {
+            let key = (&result.problem, digest);
+            copies.entry(key).or_default().push(result);
+        }
+    }
+    let finding = |((problem, _), results): ((&String, _), Vec<&'a SubmissionResult>)| {
+        let authors: BTreeSet<_> = results.iter().map(|result| &result.contestant).collect();
+        let names: Vec<_> = authors.iter().map(|author| index.name(author)).collect();
+        (names.len() > 1).then(|| Finding {
+            kind: Kind::Identical,
+            text: format!(
+                "{}: {} handed in the same files",
+                visible(problem),
+                phrases::list(&names, 8)
+            ),
+            results,
+        })
+    };
+    copies.into_iter().filter_map(finding).collect()
+}

@@ -1,0 +1,238 @@
+//! Made-up gradings for the tests of every format.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use crate::model::*;
+
+pub const HOSTILE_NAMES: [&str; 9] = [
+    "<b>x",
+    "=1+1",
+    "a,\"b\"",
+    "</script><script>alert(1)</script>",
+    "\x1b[2J\x07\r\n\u{202e}",
+    "| [a](b) *c* `d` &amp;",
+    "]]>\u{0}\u{ffff}",
+    "../../up",
+    "山田太郎さんのとても長いチームの名前 👩‍💻 ❤️ e\u{301} and a good deal more",
+];
+
+/// Has the cases `sample/1`, `secret/1`, `secret/2` and so on.
+pub fn problem(id: &str, cases: usize) -> ProblemSummary {
+    let case = |number: usize| CaseSummary {
+        name: case_name(number),
+        sample: number == 0,
+        input: format!("input {number}\n"),
+    };
+    ProblemSummary {
+        id: id.into(),
+        title: id.to_uppercase(),
+        points: Some(Score::new(100.0)),
+        time_limit: Duration::from_secs(2),
+        memory_limit: ByteSize::mib(512),
+        cases: (0..cases).map(case).collect(),
+        digest: Digest::of(&id),
+    }
+}
+
+fn case_name(number: usize) -> Arc<str> {
+    match number {
+        0 => "sample/1".into(),
+        _ => format!("secret/{number}").into(),
+    }
+}
+
+pub fn passed() -> CaseResult {
+    CaseResult {
+        cpu: Duration::from_millis(12),
+        wall: Duration::from_millis(13),
+        memory: ByteSize::kib(2150),
+        ..CaseResult::bare(Verdict::Accepted, "")
+    }
+}
+
+pub fn wrong(expected: &str, actual: &str) -> CaseResult {
+    let window = |focus: &str| Window {
+        line: 10,
+        above: vec!["above".into()],
+        before: "1 ".into(),
+        focus: focus.into(),
+        after: String::new(),
+        below: vec!["below".into()],
+    };
+    let mismatch = Mismatch {
+        line: 10,
+        word: 2,
+        expected: window(expected),
+        actual: window(actual),
+        error: None,
+        hint: None,
+    };
+    CaseResult {
+        verdict: Verdict::WrongAnswer,
+        message: format!("expected {expected}, got {actual}"),
+        evidence: Some(Arc::new(Evidence {
+            mismatch: Some(mismatch),
+            output_digest: Some(Digest::of(&actual)),
+            ..Evidence::default()
+        })),
+        ..passed()
+    }
+}
+
+pub fn judged(contestant: &str, problem: &str, mut cases: Vec<CaseResult>) -> SubmissionResult {
+    for (number, case) in cases.iter_mut().enumerate() {
+        case.name = case_name(number);
+    }
+    let verdicts = || cases.iter().map(|case| case.verdict);
+    let verdict = (verdicts().find(|it| it.is_failure())).unwrap_or(Verdict::Accepted);
+    let share =
+        verdicts().filter(|&it| it == Verdict::Accepted).count() as f64 / cases.len().max(1) as f64;
+    SubmissionResult {
+        contestant: contestant.into(),
+        problem: problem.into(),
+        path: format!("submissions/{contestant}/{problem}.rs"),
+        language: "rust".into(),
+        verdict,
+        score: (verdict != Verdict::JudgeError).then(|| Score::new(100.0 * share)),
+        solved: verdict == Verdict::Accepted,
+        message: String::new(),
+        time: None,
+        time_limit: Duration::from_secs(2),
+        memory_limit: ByteSize::mib(512),
+        source_digest: Some(Digest::of(&(contestant, problem))),
+        main_class: None,
+        host: "host".into(),
+        sandbox: Protection::Namespaces,
+        groups: Vec::new(),
+        cases,
+    }
+}
+
+/// A CE or a JE.
+pub fn unbuilt(contestant: &str, problem: &str, verdict: Verdict, why: &str) -> SubmissionResult {
+    SubmissionResult {
+        verdict,
+        score: (verdict != Verdict::JudgeError).then_some(Score::ZERO),
+        solved: false,
+        message: why.into(),
+        ..judged(contestant, problem, Vec::new())
+    }
+}
+
+/// Ranked by points; each contestant has one attempt at a problem, or none.
+pub fn grading(problems: Vec<ProblemSummary>, mut results: Vec<SubmissionResult>) -> Grading {
+    results.sort_by(|a, b| (&a.contestant, &a.problem).cmp(&(&b.contestant, &b.problem)));
+    let mut standings: Vec<_> = (results.chunk_by(|a, b| a.contestant == b.contestant))
+        .map(standing)
+        .collect();
+    let contestants = standings.iter().map(|row| Contestant {
+        id: row.contestant.clone(),
+        name: row.contestant.clone(),
+        lms_id: None,
+    });
+    let contestants = contestants.collect();
+    standings.sort_by_key(|row| std::cmp::Reverse(row.score));
+    let scores: Vec<_> = standings.iter().map(|row| row.score).collect();
+    for row in &mut standings {
+        row.rank = 1 + scores.partition_point(|&score| score > row.score);
+    }
+    Grading {
+        format: GRADING_FORMAT,
+        title: "Spring round".into(),
+        graded_at: "2026-03-01T15:00:00Z".parse().unwrap(),
+        sandbox: Protection::Namespaces,
+        rules: Rules {
+            ranking: Ranking::Points,
+            penalty_minutes: 20,
+            start: None,
+        },
+        runs: RunCounts {
+            executed: 4,
+            reused: 2,
+        },
+        warnings: Vec::new(),
+        problems,
+        contestants,
+        results,
+        standings,
+        changes: Vec::new(),
+    }
+}
+
+fn standing(results: &[SubmissionResult]) -> Standing {
+    let cell = |result: &SubmissionResult| ProblemStanding {
+        problem: result.problem.clone(),
+        path: result.path.clone(),
+        verdict: result.verdict,
+        score: result.score,
+        solved: result.solved,
+        attempts: usize::from(result.score.is_some()),
+        pending: usize::from(result.score.is_none()),
+        minute: None,
+    };
+    Standing {
+        rank: 0,
+        contestant: results[0].contestant.clone(),
+        score: results.iter().filter_map(|result| result.score).sum(),
+        solved: results.iter().filter(|result| result.solved).count(),
+        penalty_minutes: None,
+        pending: results.iter().any(|result| result.score.is_none()),
+        problems: results.iter().map(cell).collect(),
+    }
+}
+
+/// Three contestants who have AC, WA, CE and JE between them.
+pub fn small() -> Grading {
+    let compiler = "warning: unused\nerror: expected `;`\n --> sum.rs:1:9";
+    grading(
+        vec![problem("max", 2), problem("sum", 2)],
+        vec![
+            judged("exact", "max", vec![passed(), passed()]),
+            judged("exact", "sum", vec![passed(), passed()]),
+            judged("greedy", "max", vec![passed(), wrong("42", "41")]),
+            unbuilt("greedy", "sum", Verdict::CompileError, compiler),
+            unbuilt("unlucky", "sum", Verdict::JudgeError, "javac is missing"),
+        ],
+    )
+}
+
+/// As [`small`]; the winner solved `max` at the third attempt in minute 42, and `sum` in minute 7.
+pub fn icpc() -> Grading {
+    let mut grading = small();
+    grading.rules.ranking = Ranking::Icpc;
+    grading.rules.start = "2026-03-01T10:00:00Z".parse().ok();
+    for row in &mut grading.standings {
+        row.penalty_minutes = Some(0);
+    }
+    let winner = &mut grading.standings[0];
+    winner.penalty_minutes = Some(89);
+    winner.problems[0].attempts = 3;
+    winner.problems[0].minute = Some(42);
+    winner.problems[1].minute = Some(7);
+    grading
+}
+
+/// Has one of [`HOSTILE_NAMES`] in every place that takes text from outside.
+pub fn hostile() -> Grading {
+    let mut results = Vec::new();
+    for name in HOSTILE_NAMES {
+        let mut case = wrong(name, name);
+        let evidence = Arc::make_mut(case.evidence.as_mut().unwrap());
+        evidence.stderr = name.into();
+        evidence.output = name.into();
+        evidence.mismatch.as_mut().unwrap().hint = Some(name.into());
+        results.push(judged(name, "<i>|", vec![case, passed()]));
+        results.push(unbuilt(name, "=a", Verdict::CompileError, name));
+        results.push(unbuilt(name, "b\x1b", Verdict::JudgeError, name));
+    }
+    let mut problems = Vec::from(["<i>|", "=a", "b\x1b"].map(|id| problem(id, 2)));
+    problems[0].cases[0].input = HOSTILE_NAMES.concat();
+    Grading {
+        title: HOSTILE_NAMES.concat(),
+        warnings: HOSTILE_NAMES.map(String::from).into(),
+        ..grading(problems, results)
+    }
+}

@@ -1,0 +1,200 @@
+//! Wording that the formats share, so that they say the same. All of it is safe to show.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use super::index::Index;
+use crate::model::text::{count, visible};
+use crate::model::{
+    CaseResult, Change, Grading, Mark, NumericError, ProblemStanding, Protection, Ranking,
+    Standing, SubmissionResult, Verdict, Window,
+};
+
+pub const PENDING_NOTE: &str = "? waits on a judge error, and may change when that is mended.";
+pub const ICPC_NOTE: &str =
+    "+ solved, then the rejected attempts before it and its minute; unsolved cells count attempts.";
+
+/// A cell of the scoreboard: `AC 100`, or under ICPC rules `+1 (42)` and `WA -3`.
+pub fn cell(cell: &ProblemStanding, ranking: Ranking) -> String {
+    if cell.verdict == Verdict::JudgeError {
+        return "JE pending".into();
+    }
+    let shown = match (ranking, cell.score) {
+        (Ranking::Points, Some(score)) => format!("{} {score}", cell.verdict),
+        (Ranking::Icpc, _) if cell.solved => {
+            let rejected = match cell.attempts.saturating_sub(1) {
+                0 => String::new(),
+                rejected => rejected.to_string(),
+            };
+            let minute = cell.minute.map(|minute| format!(" ({minute})"));
+            format!("+{rejected}{}", minute.unwrap_or_default())
+        }
+        (Ranking::Icpc, _) if cell.attempts > 0 => format!("{} -{}", cell.verdict, cell.attempts),
+        _ => cell.verdict.to_string(),
+    };
+    shown + if cell.pending > 0 { "?" } else { "" }
+}
+
+pub fn total_headings(ranking: Ranking) -> &'static [&'static str] {
+    match ranking {
+        Ranking::Points => &["Total"],
+        Ranking::Icpc => &["Solved", "Penalty"],
+    }
+}
+
+/// One for each of [`total_headings`].
+pub fn totals(row: &Standing, ranking: Ranking) -> Vec<String> {
+    let first = |total: String| match row.pending {
+        true if all_pending(row) => "?".to_owned(),
+        true => total + "?",
+        false => total,
+    };
+    match ranking {
+        Ranking::Points => vec![first(row.score.to_string())],
+        Ranking::Icpc => vec![
+            first(row.solved.to_string()),
+            row.penalty_minutes.unwrap_or(0).to_string(),
+        ],
+    }
+}
+
+/// Nothing that they handed in could be judged, so their total is unknown rather than zero.
+pub fn all_pending(row: &Standing) -> bool {
+    let unjudged = |cell: &ProblemStanding| cell.verdict == Verdict::JudgeError;
+    row.pending && row.problems.iter().all(unjudged)
+}
+
+/// The first case with the submission's verdict: its first failure, unless a later one outweighs it.
+pub fn decisive_case(result: &SubmissionResult) -> Option<&CaseResult> {
+    let mut failures = result.cases.iter().filter(|it| it.verdict.is_failure());
+    (failures.find(|case| case.verdict == result.verdict)).or(result.first_failure())
+}
+
+/// One line on why a submission was not accepted.
+pub fn reason(result: &SubmissionResult) -> String {
+    match decisive_case(result) {
+        Some(case) if result.message.is_empty() => {
+            let message = match case.message.as_str() {
+                "" => case.verdict.meaning(),
+                message => message,
+            };
+            visible(format!("{}: {message}", case.name))
+        }
+        _ if !result.message.is_empty() => visible(headline(&result.message)),
+        _ if result.verdict == Verdict::Accepted => "accepted, short of full marks".into(),
+        _ => result.verdict.meaning().into(),
+    }
+}
+
+/// The line of a compiler's message that says most: its first error, not a warning or a preamble.
+fn headline(message: &str) -> &str {
+    let mut lines = message.lines().map(str::trim).filter(|it| !it.is_empty());
+    let signs = ["error:", "error[", "Error:", "undefined reference"];
+    let is_error = |line: &&str| signs.iter().any(|sign| line.contains(sign));
+    (lines.clone().find(is_error))
+        .or(lines.next())
+        .unwrap_or_default()
+}
+
+pub fn change(change: &Change, index: &Index) -> String {
+    let mark = |mark: &Option<Mark>, absent: &str| match mark {
+        None => absent.to_owned(),
+        Some(Mark { verdict, score }) => match score {
+            Some(score) => format!("{verdict} {score}"),
+            None => verdict.to_string(),
+        },
+    };
+    match change {
+        Change::Result {
+            contestant,
+            problem,
+            before,
+            after,
+        } => format!(
+            "{}, {}: {} -> {}",
+            index.name(contestant),
+            visible(problem),
+            mark(before, "nothing"),
+            mark(after, "removed"),
+        ),
+        Change::Rank {
+            contestant,
+            before,
+            after,
+        } => format!("{}: rank {before} -> {after}", index.name(contestant)),
+    }
+}
+
+pub fn sandbox(protection: Protection) -> String {
+    match protection {
+        Protection::None => "Sandbox: none. Submissions ran without isolation.".into(),
+        _ => format!("Sandbox: {protection}."),
+    }
+}
+
+pub fn runs(grading: &Grading) -> String {
+    let executed = count(grading.runs.executed as usize, "run");
+    format!("{executed} executed, {} reused.", grading.runs.reused)
+}
+
+pub fn graded_at(grading: &Grading) -> String {
+    grading.graded_at.strftime("%Y-%m-%d %H:%M UTC").to_string()
+}
+
+/// `2.1 MiB` or `512 MiB`: always one unit, so that a column can be compared at a glance.
+pub fn memory(size: ByteSize) -> String {
+    match size.as_mib() {
+        mib if mib < 99.95 && mib.fract() != 0.0 => format!("{mib:.1} MiB"),
+        mib => format!("{mib:.0} MiB"),
+    }
+}
+
+/// Rounded down, so that a run within its limit never shows as over it.
+pub fn percent(used: Duration, limit: Duration) -> u128 {
+    used.as_nanos() * 100 / limit.as_nanos().max(1)
+}
+
+pub fn numeric_error(error: NumericError) -> String {
+    let absolute = format!("absolute error {}", number(error.absolute));
+    match error.relative {
+        Some(relative) => format!("{absolute}, relative error {}", number(relative)),
+        None => absolute,
+    }
+}
+
+/// Three significant digits, with an exponent where that is easier to read.
+fn number(value: f64) -> String {
+    let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// What to say at the marker of a window that has nothing to point at.
+pub fn absence(window: &Window) -> Option<&'static str> {
+    if !window.focus.is_empty() || !window.after.is_empty() {
+        None
+    } else if window.below.is_empty() {
+        Some("ends here")
+    } else if window.before.is_empty() {
+        Some("empty line")
+    } else {
+        Some("the line ends here")
+    }
+}
+
+/// `a, b and c`, or `a, b, c and 7 more`.
+pub fn list(items: &[String], shown: usize) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        _ if items.len() > shown.saturating_add(1) => {
+            let rest = items.len() - shown;
+            format!("{} and {rest} more", items[..shown].join(", "))
+        }
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}

@@ -1,0 +1,159 @@
+//! One submission in full: its cases, its groups, its first failure and its verdict.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use super::explanation::{explanation, quoted};
+use super::layout::{Style, Tone, keep_ends, keep_start, pad, widest};
+use crate::model::text::{count, duration, visible};
+use crate::model::{CaseResult, ProblemSummary, Protection, Score, SubmissionResult, Verdict};
+use crate::report::phrases;
+
+/// A message cut shorter than this says nothing.
+const SHORTEST_MESSAGE: usize = 12;
+
+/// What the lines of one list of cases have in common.
+#[derive(Debug, Clone, Copy)]
+pub struct CaseColumns {
+    pub name_width: usize,
+    pub time_limit: Duration,
+    pub memory_limit: ByteSize,
+}
+
+impl CaseColumns {
+    pub fn of(result: &SubmissionResult) -> Self {
+        Self {
+            name_width: widest(result.cases.iter().map(|case| visible(&*case.name))),
+            time_limit: result.time_limit,
+            memory_limit: result.memory_limit,
+        }
+    }
+}
+
+/// One line, with its line end.
+pub fn case_line(case: &CaseResult, columns: CaseColumns, style: Style) -> String {
+    let name_width = columns.name_width.min(style.columns() / 3);
+    let mut line = format!(
+        "  {}  {}",
+        style.paint(Tone::of(case.verdict), &pad(case.verdict.code(), 4)),
+        pad(&keep_ends(&visible(&*case.name), name_width), name_width),
+    );
+    if case.verdict != Verdict::Skipped {
+        let usage = |used: String, limit: String, exceeded: Verdict| {
+            let tone = if case.verdict == exceeded {
+                Tone::Caution
+            } else {
+                Tone::Plain
+            };
+            let limit = style.paint(Tone::Faint, &format!("/ {limit}"));
+            format!("  {} {limit}", style.paint(tone, &format!("{used:>8}")))
+        };
+        let (time, memory) = (columns.time_limit, columns.memory_limit);
+        line += &usage(duration(case.cpu), duration(time), Verdict::TimeLimit);
+        let used = phrases::memory(case.memory);
+        line += &usage(used, phrases::memory(memory), Verdict::MemoryLimit);
+    }
+    if case.rerun {
+        line += &style.paint(Tone::Caution, "  (run again alone)");
+    }
+    let taken = console::measure_text_width(&line) + 2;
+    let room = style.columns().saturating_sub(taken);
+    if !case.message.is_empty() && room >= SHORTEST_MESSAGE {
+        let message = keep_start(&visible(&case.message), room);
+        line += &format!("  {}", style.paint(Tone::Faint, &message));
+    }
+    line.trim_end().to_owned() + "\n"
+}
+
+/// The explanation and the verdict come last, where they stay on the screen.
+pub fn check(result: &SubmissionResult, problem: &ProblemSummary, style: Style) -> String {
+    let heading = format!("{} ({}) on {}", result.path, result.language, problem.title);
+    let columns = CaseColumns::of(result);
+    let cases = result.cases.iter();
+    let mut parts = vec![
+        style.wrap(0, Tone::Strong, &visible(heading)),
+        cases.map(|it| case_line(it, columns, style)).collect(),
+        groups(result, style),
+        failure(result, problem, style),
+        outcome(result, problem, style),
+    ];
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn out_of(score: Score, points: Option<Score>) -> String {
+    points.map_or(score.to_string(), |points| format!("{score} / {points}"))
+}
+
+fn groups(result: &SubmissionResult, style: Style) -> String {
+    if result.groups.is_empty() {
+        return String::new();
+    }
+    let name_width = widest(result.groups.iter().map(|group| visible(&group.name)));
+    let mut text = style.wrap(0, Tone::Strong, "Groups");
+    for group in &result.groups {
+        let score = match group.verdict {
+            Verdict::JudgeError => "pending".into(),
+            _ => out_of(group.score, group.points),
+        };
+        text += &format!(
+            "  {}  {}  {score}\n",
+            style.paint(Tone::of(group.verdict), &pad(group.verdict.code(), 4)),
+            pad(&visible(&group.name), name_width),
+        );
+    }
+    text
+}
+
+fn failure(result: &SubmissionResult, problem: &ProblemSummary, style: Style) -> String {
+    let mut parts = Vec::new();
+    let case = phrases::decisive_case(result);
+    if let Some(case) = case {
+        let summary = problem.cases.iter().find(|it| it.name == case.name);
+        parts.push(explanation(case, summary.map_or("", |it| &it.input), style));
+    }
+    let told =
+        case.is_some_and(|it| !it.message.is_empty() && result.message.ends_with(&it.message));
+    if !result.message.is_empty() && !told {
+        let title = match result.verdict {
+            Verdict::JudgeError => "The judge failed, through no fault of the submission",
+            _ => "The submission could not be built",
+        };
+        parts.push(style.wrap(0, Tone::Strong, title) + &quoted(&result.message, 2));
+    }
+    parts.join("\n")
+}
+
+fn outcome(result: &SubmissionResult, problem: &ProblemSummary, style: Style) -> String {
+    let verdict = result.verdict;
+    let mut facts = vec![match result.score {
+        Some(score) => format!("score {}", out_of(score, problem.points)),
+        None => "no score yet".into(),
+    }];
+    let with = |verdict| result.cases.iter().filter(move |it| it.verdict == verdict);
+    if !result.cases.is_empty() {
+        let all = count(result.cases.len(), "case");
+        facts.push(format!(
+            "{} of {all} passed",
+            with(Verdict::Accepted).count()
+        ));
+    }
+    match with(Verdict::Skipped).count() {
+        0 => {}
+        skipped => facts.push(format!("{skipped} not run")),
+    }
+    if verdict == Verdict::Accepted
+        && let Some(slowest) = result.cases.iter().map(|case| case.cpu).max()
+    {
+        let share = phrases::percent(slowest, result.time_limit);
+        let slowest = duration(slowest);
+        facts.push(format!("slowest {slowest} ({share}% of the limit)"));
+    }
+    let line = format!("{verdict} ({}): {}", verdict.meaning(), facts.join(", "));
+    let mut text = style.wrap(0, Tone::of(verdict), &line);
+    if result.sandbox == Protection::None {
+        text += &style.wrap(0, Tone::Alarm, &phrases::sandbox(result.sandbox));
+    }
+    text
+}

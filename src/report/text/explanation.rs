@@ -1,0 +1,155 @@
+//! Why one case failed: everything that is known, in the order in which one would debug it.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::layout::{Style, Tone, keep_end, keep_start};
+use crate::model::text::{duration, visible, visible_lines};
+use crate::model::{CaseResult, Mismatch, Verdict, Window};
+use crate::report::phrases;
+
+const MOST_LINES: usize = 16;
+const INDENT: usize = 4;
+
+/// `input` is the case's input, or the start of it; empty leaves it out.
+pub fn explanation(case: &CaseResult, input: &str, style: Style) -> String {
+    let place = match &*case.name {
+        "" => String::new(),
+        name => format!(" on {}", visible(name)),
+    };
+    let heading = format!("{}{place}: {}", case.verdict, case.verdict.meaning());
+    let mut text = style.wrap(0, Tone::of(case.verdict), &heading);
+    if !case.message.is_empty() {
+        text += &style.wrap(2, Tone::Plain, &visible(&case.message));
+    }
+    if case.verdict == Verdict::TimeLimit {
+        text += &style.wrap(2, Tone::Plain, &clocks(case));
+    }
+    let mut section = |title: &str, body: String| {
+        if !body.is_empty() {
+            text += &format!("\n{}{body}", style.wrap(2, Tone::Strong, title));
+        }
+    };
+    section("Input", excerpt(input, style));
+    let Some(evidence) = &case.evidence else {
+        return text;
+    };
+    if let Some(mismatch) = &evidence.mismatch {
+        let (expected, actual) = (&mismatch.expected, &mismatch.actual);
+        let last_line = |window: &Window| window.line.saturating_add(window.below.len());
+        let gutter = last_line(expected).max(last_line(actual)).to_string().len();
+        let room = style.columns().saturating_sub(INDENT + gutter + 3);
+        // Both windows keep as much before the fault, so that like stands above like.
+        let needed = |window: &Window| window.focus.width().max(20) + window.after.width().min(8);
+        let lead = room - needed(expected).max(needed(actual)).min(room * 2 / 3);
+        let frame = Frame {
+            gutter,
+            room,
+            lead,
+            style,
+        };
+        section("Expected", frame.draw(expected, Tone::Good));
+        let (line, word) = (mismatch.line, mismatch.word);
+        section(
+            &format!("Output, first different at line {line}, word {word}"),
+            frame.draw(actual, Tone::Bad) + &diagnosis(mismatch, style),
+        );
+    }
+    section("Output", excerpt(&evidence.output, style));
+    section("End of standard error", quoted(&evidence.stderr, INDENT));
+    text
+}
+
+fn clocks(case: &CaseResult) -> String {
+    let (cpu, wall) = (duration(case.cpu), duration(case.wall));
+    let again = if case.rerun { ", run again alone" } else { "" };
+    format!("CPU time {cpu}, wall-clock time {wall}{again}")
+}
+
+fn diagnosis(mismatch: &Mismatch, style: Style) -> String {
+    let mut text = String::new();
+    if let Some(error) = mismatch.error {
+        let line = format!("Off by: {}", phrases::numeric_error(error));
+        text += &style.wrap(2, Tone::Plain, &line);
+    }
+    if let Some(hint) = &mismatch.hint {
+        text += &style.wrap(2, Tone::Caution, &format!("Hint: {}", visible(hint)));
+    }
+    if !text.is_empty() {
+        text.insert(0, '\n');
+    }
+    text
+}
+
+/// The first lines of test data, each cut at the terminal's edge.
+fn excerpt(data: &str, style: Style) -> String {
+    let line = |line: &str| {
+        let line = keep_start(&visible(line), style.columns() - INDENT);
+        format!("{:INDENT$}{line}\n", "")
+    };
+    let mut lines = data.split_terminator('\n');
+    let mut text: String = lines.by_ref().take(MOST_LINES).map(line).collect();
+    if lines.next().is_some() {
+        text += &line("…");
+    }
+    text
+}
+
+/// A tool's message, neither cut nor wrapped: it may point at its own columns.
+pub(super) fn quoted(message: &str, indent: usize) -> String {
+    let line = |line: &str| format!("{:indent$}{line}", "").trim_end().to_owned() + "\n";
+    let message = visible_lines(message.trim_end());
+    message.lines().map(line).collect()
+}
+
+/// Where the two windows of a mismatch are drawn.
+struct Frame {
+    /// Columns for line numbers.
+    gutter: usize,
+    /// Columns for a line.
+    room: usize,
+    /// Columns for the part of a line before the fault.
+    lead: usize,
+    style: Style,
+}
+
+impl Frame {
+    fn draw(&self, window: &Window, tone: Tone) -> String {
+        let context = |lines: &[String], first: usize| -> String {
+            let row = |(offset, line): (usize, &String)| {
+                let line = keep_start(&visible(line), self.room);
+                self.row(Some(first.saturating_add(offset)), &line)
+            };
+            lines.iter().enumerate().map(row).collect()
+        };
+        let before = keep_end(&visible(&window.before), self.lead);
+        let room = self.room - before.width();
+        let focus = keep_start(&visible(&window.focus), room);
+        let after = keep_start(&visible(&window.after), room - focus.width());
+        let marker = match phrases::absence(window) {
+            Some(absence) => keep_start(&format!("^ {absence}"), room),
+            None if !focus.is_empty() && focus.trim().is_empty() => {
+                keep_start(&format!("{} blank", "^".repeat(focus.width())), room)
+            }
+            None => "^".repeat(focus.width().max(1)),
+        };
+        let line = format!("{before}{}{after}", self.style.paint(tone, &focus));
+        let marker = " ".repeat(before.width()) + &self.style.paint(tone, &marker);
+        [
+            context(
+                &window.above,
+                window.line.saturating_sub(window.above.len()),
+            ),
+            self.row(Some(window.line), &line),
+            self.row(None, &marker),
+            context(&window.below, window.line.saturating_add(1)),
+        ]
+        .concat()
+    }
+
+    fn row(&self, number: Option<usize>, text: &str) -> String {
+        let number = number.map(|it| it.to_string()).unwrap_or_default();
+        let margin = format!("{number:>width$} │", width = INDENT + self.gutter);
+        let gap = if text.is_empty() { "" } else { " " };
+        format!("{}{gap}{text}\n", self.style.paint(Tone::Faint, &margin))
+    }
+}

@@ -1,0 +1,14 @@
+//! Reports for a terminal. Text from outside is made visible here, whatever was done to it before.
+
+mod check;
+mod explanation;
+mod layout;
+mod scoreboard;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use check::{CaseColumns, case_line, check};
+pub use explanation::explanation;
+pub use layout::Style;
+pub use scoreboard::{report, scoreboard};

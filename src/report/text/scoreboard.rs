@@ -1,0 +1,143 @@
+//! The scoreboard and the notes beneath it.
+
+use std::collections::BTreeMap;
+
+use super::layout::{Style, Tone, keep_ends, keep_start, pad, widest};
+use super::table::table;
+use crate::model::text::{visible, visible_lines};
+use crate::model::{Grading, Protection, Ranking, Verdict};
+use crate::report::index::Index;
+use crate::report::{findings, phrases};
+
+const MOST_FAILURES: usize = 30;
+const MOST_CHANGES: usize = 20;
+const MOST_FINDINGS_OF_A_KIND: usize = 8;
+
+/// Without the warnings, which `grade` prints as they arise.
+pub fn scoreboard(grading: &Grading, style: Style) -> String {
+    compose(grading, &[], style)
+}
+
+/// The scoreboard with the warnings.
+pub fn report(grading: &Grading, style: Style) -> String {
+    compose(grading, &grading.warnings, style)
+}
+
+fn compose(grading: &Grading, warnings: &[String], style: Style) -> String {
+    let index = Index::new(grading);
+    let section = |title: &str, body: String| {
+        if body.is_empty() {
+            body
+        } else {
+            style.wrap(0, Tone::Strong, title) + &body
+        }
+    };
+    let warning = |warning| style.wrap(2, Tone::Plain, &visible_lines(warning));
+    let mut parts = vec![
+        style.wrap(0, Tone::Strong, &visible(&grading.title)),
+        standings(&index, style),
+        section("Failures", failures(&index, style)),
+        section("Judge errors", judge_errors(&index, style)),
+        section("Changes since the last grading", changes(&index, style)),
+        section("Findings", findings(&index, style)),
+        section("Warnings", warnings.iter().map(warning).collect()),
+        footer(grading, style),
+    ];
+    parts.retain(|part| !part.trim().is_empty());
+    parts.join("\n")
+}
+
+fn standings(index: &Index, style: Style) -> String {
+    let grading = index.grading;
+    if grading.standings.is_empty() {
+        return "No submissions.\n".into();
+    }
+    let mut text = table(index, style);
+    if grading.rules.ranking == Ranking::Icpc {
+        text += &style.wrap(0, Tone::Faint, phrases::ICPC_NOTE);
+    }
+    if grading.standings.iter().any(|row| row.pending) {
+        text += &style.wrap(0, Tone::Faint, phrases::PENDING_NOTE);
+    }
+    text
+}
+
+fn failures(index: &Index, style: Style) -> String {
+    let failed: Vec<_> = (index.entries())
+        .filter(|entry| !entry.solved && entry.verdict != Verdict::JudgeError)
+        .collect();
+    let shown = &failed[..failed.len().min(MOST_FAILURES)];
+    let columns = style.columns();
+    let name_width = widest(shown.iter().map(|it| index.name(&it.contestant))).min(columns / 5);
+    let problem_width = widest(shown.iter().map(|it| visible(&it.problem))).min(columns / 6);
+    let mut text = String::new();
+    for entry in shown {
+        let name = keep_ends(&index.name(&entry.contestant), name_width);
+        let problem = keep_ends(&visible(&entry.problem), problem_width);
+        let start = format!(
+            "  {}  {}  {}  ",
+            pad(&name, name_width),
+            pad(&problem, problem_width),
+            style.paint(Tone::of(entry.verdict), &pad(entry.verdict.code(), 3)),
+        );
+        let room = columns - console::measure_text_width(&start);
+        text += &format!("{start}{}\n", keep_start(&phrases::reason(entry), room));
+    }
+    text + &more(failed.len() - shown.len(), style)
+}
+
+/// Every cause is shown in full, once, with the submissions that it stopped.
+fn judge_errors(index: &Index, style: Style) -> String {
+    let mut causes = BTreeMap::<_, Vec<_>>::new();
+    for result in &index.grading.results {
+        if result.verdict == Verdict::JudgeError {
+            let cause = match result.message.trim() {
+                "" => phrases::reason(result),
+                message => visible_lines(message),
+            };
+            causes.entry(cause).or_default().push(visible(&result.path));
+        }
+    }
+    let entry = |(cause, paths): (&String, &Vec<String>)| {
+        style.wrap(2, Tone::Alarm, &cause.replace('\t', "    "))
+            + &style.wrap(4, Tone::Plain, &phrases::list(paths, 5))
+    };
+    causes.iter().map(entry).collect()
+}
+
+fn changes(index: &Index, style: Style) -> String {
+    let changes = &index.grading.changes;
+    let shown = changes.iter().take(MOST_CHANGES);
+    let lines = shown.map(|change| style.wrap(2, Tone::Plain, &phrases::change(change, index)));
+    lines.collect::<String>() + &more(changes.len().saturating_sub(MOST_CHANGES), style)
+}
+
+fn findings(index: &Index, style: Style) -> String {
+    let mut text = String::new();
+    for kind in findings::find(index).chunk_by(|a, b| a.kind == b.kind) {
+        for finding in kind.iter().take(MOST_FINDINGS_OF_A_KIND) {
+            let line = format!("{}, {}", finding.kind.title(), finding.text);
+            text += &style.wrap(2, Tone::Plain, &line);
+        }
+        text += &more(kind.len().saturating_sub(MOST_FINDINGS_OF_A_KIND), style);
+    }
+    text
+}
+
+fn more(hidden: usize, style: Style) -> String {
+    if hidden == 0 {
+        return String::new();
+    }
+    let line = format!("and {hidden} more: see `judge report --output report.html`");
+    style.wrap(2, Tone::Faint, &line)
+}
+
+fn footer(grading: &Grading, style: Style) -> String {
+    let (runs, sandbox) = (phrases::runs(grading), phrases::sandbox(grading.sandbox));
+    if grading.sandbox == Protection::None {
+        let alarm = format!("WARNING! {sandbox} See `judge doctor`.");
+        style.wrap(0, Tone::Faint, &runs) + &style.wrap(0, Tone::Alarm, &alarm)
+    } else {
+        style.wrap(0, Tone::Faint, &format!("{runs} {sandbox}"))
+    }
+}

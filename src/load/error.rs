@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::model::text::visible;
+
 #[derive(Debug, thiserror::Error)]
 pub struct LoadError {
     path: PathBuf,
@@ -25,14 +27,28 @@ impl LoadError {
             ..Self::new(path, cause)
         }
     }
+
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
+impl From<walkdir::Error> for LoadError {
+    fn from(error: walkdir::Error) -> Self {
+        let path = error.path().unwrap_or(Path::new(""));
+        match error.io_error() {
+            Some(cause) => Self::new(path, cause),
+            None => Self::new(path, "this link leads to a folder that contains it"),
+        }
+    }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.path.display())?;
+        write!(f, "{}", visible(self.path.as_os_str().as_encoded_bytes()))?;
         if let Some(line) = self.line {
             write!(f, ":{line}")?;
         }
-        write!(f, ": {}", self.cause)
+        write!(f, ": {}", visible(&self.cause))
     }
 }

@@ -1,5 +1,23 @@
 //! Reads folders into checked types.
 
+mod clean;
+mod contest;
 mod error;
+mod files;
+mod languages;
+mod names;
+mod native;
+mod problems;
+mod program;
+mod settings;
+mod submissions;
+mod toml_file;
+mod values;
 
+pub use clean::{clean_source, clean_text};
+pub use contest::{contest, find_root};
 pub use error::LoadError;
+pub use native::loose_problem;
+pub use problems::{problem, problem_named, problems};
+pub use program::submission_program;
+pub use settings::{Settings, settings};

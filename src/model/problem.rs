@@ -1,5 +1,6 @@
 //! A problem, whichever format it was stored in.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::{Comparison, Group, Program, Score, Solution};
+use super::{Comparison, Group, Program, ProgramFile, Score, Solution};
 
 #[derive(Debug, Clone)]
 pub struct Problem {
@@ -28,6 +29,17 @@ pub struct Problem {
     pub validators: Vec<Validator>,
     pub generator: Option<Program>,
     pub solutions: Vec<Solution>,
+    pub admission: Admission,
+}
+
+/// Which languages may be handed in, and what is added to them. Loading applies it.
+#[derive(Debug, Clone, Default)]
+pub struct Admission {
+    /// Language ids; `None` allows all.
+    pub allowed: Option<Vec<String>>,
+    pub excluded: Vec<String>,
+    /// By language id: files laid over a submission's own.
+    pub included: BTreeMap<String, Vec<ProgramFile>>,
 }
 
 #[derive(Debug, Clone)]

@@ -1,0 +1,91 @@
+//! Comparison word by word.
+
+use super::lines::common_prefix;
+use super::{Offsets, number};
+use crate::model::TokenRules;
+
+/// As C's `isspace`, which unlike Rust's `is_ascii_whitespace` has the vertical tab.
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+pub fn skip_space(text: &[u8], mut at: usize) -> usize {
+    while text.get(at).is_some_and(|&byte| is_space(byte)) {
+        at += 1;
+    }
+    at
+}
+
+pub fn word_end(text: &[u8], mut at: usize) -> usize {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    // Eight bytes at a time, up to the first that is a space or less.
+    while let Some(chunk) = text[at..].first_chunk() {
+        let chunk = u64::from_le_bytes(*chunk);
+        let low = chunk.wrapping_sub(EACH_BYTE * 0x21) & !chunk & (EACH_BYTE * 0x80);
+        at += low.trailing_zeros() as usize / 8;
+        if low != 0 {
+            break;
+        }
+    }
+    while text.get(at).is_some_and(|&byte| !is_space(byte)) {
+        at += 1;
+    }
+    at
+}
+
+pub fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let start = skip_space(text, 0);
+        let (word, rest) = text[start..].split_at(word_end(text, start) - start);
+        text = rest;
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+pub fn equal(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> bool {
+    if expected == actual {
+        return true;
+    }
+    if let Some(tolerance) = &rules.tolerance
+        && !(rules.exact_integers && number::is_integer(expected))
+        && let Some(expected) = number::parse(expected)
+    {
+        return number::parse(actual)
+            .is_some_and(|actual| number::within(tolerance, expected, actual));
+    }
+    rules.ignore_ascii_case && expected.eq_ignore_ascii_case(actual)
+}
+
+/// The starts of the first words that differ, or the first byte of spacing that does.
+pub fn first_difference(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> Option<Offsets> {
+    let (mut left, mut right) = (0, 0);
+    loop {
+        let starts = Offsets {
+            expected: skip_space(expected, left),
+            actual: skip_space(actual, right),
+        };
+        if rules.exact_spacing {
+            let wanted = &expected[left..starts.expected];
+            let found = &actual[right..starts.actual];
+            if wanted != found {
+                let same = common_prefix(wanted, found);
+                return Some(Offsets {
+                    expected: left + same,
+                    actual: right + same,
+                });
+            }
+        }
+        if starts.expected == expected.len() && starts.actual == actual.len() {
+            return None;
+        }
+        left = word_end(expected, starts.expected);
+        right = word_end(actual, starts.actual);
+        if !equal(
+            rules,
+            &expected[starts.expected..left],
+            &actual[starts.actual..right],
+        ) {
+            return Some(starts);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Undoes what editors on Windows do to a text file.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use memchr::memmem;
+
+/// Drops a byte order mark, and turns UTF-16 that has one into UTF-8.
+pub fn clean_source(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        None => Cow::Borrowed(bytes),
+        Some((encoding, mark)) if encoding == UTF_8 => Cow::Owned(bytes[mark..].to_vec()),
+        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+    }
+}
+
+/// As [`clean_source`], and every line, the last one too, ends in a plain newline.
+/// Borrowed exactly when there was nothing to change.
+pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = clean_source(bytes);
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text = Cow::Owned([&text[..], b"\n"].concat());
+    }
+    if memmem::find(&text, b"\r\n").is_none() {
+        return text;
+    }
+    let mut clean = Vec::with_capacity(text.len());
+    for &byte in text.iter() {
+        while byte == b'\n' && clean.last() == Some(&b'\r') {
+            clean.pop();
+        }
+        clean.push(byte);
+    }
+    Cow::Owned(clean)
+}

@@ -1,0 +1,140 @@
+//! Problems in the judge's own format: `problem.toml` and `tests/`.
+
+mod cases;
+mod jury;
+mod keys;
+mod scoring;
+mod solutions;
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::names::{folder_name, some_of};
+use super::program::included_files;
+use super::toml_file::TomlFile;
+use super::values::Epsilon;
+use super::{LoadError, Settings};
+use crate::model::{Admission, Judging, Problem, ProblemLimits, TimeLimit, TimeMargins};
+use jury::Jury;
+
+pub use keys::{Options, ProblemKeys};
+
+pub const PROBLEM_FILE: &str = "problem.toml";
+
+pub fn problem(
+    dir: &Path,
+    settings: &Settings,
+    warn: &mut dyn FnMut(String),
+) -> Result<Problem, LoadError> {
+    let languages = &settings.languages;
+    let file = TomlFile::read(dir, PROBLEM_FILE)?;
+    let keys: ProblemKeys = file.parse()?;
+    let options = settings.defaults.with(&keys, &file, languages)?;
+    let tests = dir.join("tests");
+    let mut problem = of_tests(dir, &tests, &keys, &file, &options, settings, warn)?;
+
+    let jury = Jury::new(dir, languages)?;
+    problem.judging = jury.judging(&keys, &file)?;
+    problem.reference = jury.reference()?;
+    problem.validators.extend(jury.validator(&keys, &file)?);
+    problem.generator = jury.generator(warn)?;
+    problem.admission.included = included_files(dir, languages)?;
+    problem.solutions =
+        solutions::solutions(&dir.join("solutions"), &problem.admission, languages, warn)?;
+
+    let compares = matches!(problem.judging, Judging::Compare);
+    if keys.compare.is_some() && !compares {
+        warn("[compare] has no effect beside a checker or an interactor".into());
+    }
+    let lacking = cases::without_answer(&problem.cases);
+    if problem.reference.is_none() && !lacking.is_empty() {
+        let cause = format!(
+            "no reference solver, and no .ans file for {}",
+            some_of(&lacking)
+        );
+        if compares {
+            return Err(LoadError::new(&tests, cause));
+        }
+        // A checker may need no answers at all, but hardly only some.
+        if lacking.len() < problem.cases.len() {
+            warn(cause);
+        }
+    }
+    Ok(problem)
+}
+
+/// A problem made of a bare folder of inputs and answers.
+pub fn loose_problem(
+    tests: &Path,
+    settings: &Settings,
+    tolerance: Option<f64>,
+) -> Result<Problem, LoadError> {
+    let mut options = settings.defaults.clone();
+    if let Some(tolerance) = tolerance {
+        let checked = Epsilon::try_from(tolerance);
+        options.set_tolerance(
+            checked.map_err(|cause| LoadError::new(Path::new("--tolerance"), cause))?,
+        );
+    }
+    let (keys, file) = (ProblemKeys::default(), TomlFile::default());
+    let problem = of_tests(tests, tests, &keys, &file, &options, settings, &mut drop)?;
+    let lacking = cases::without_answer(&problem.cases);
+    if !lacking.is_empty() {
+        let cause = format!("no .ans or .out file for {}", some_of(&lacking));
+        return Err(LoadError::new(tests, cause));
+    }
+    Ok(problem)
+}
+
+/// Everything but the problem's programs.
+fn of_tests(
+    dir: &Path,
+    tests: &Path,
+    keys: &ProblemKeys,
+    file: &TomlFile,
+    options: &Options,
+    settings: &Settings,
+    warn: &mut dyn FnMut(String),
+) -> Result<Problem, LoadError> {
+    let mut cases = cases::cases(tests, options.comparison(), warn)?;
+    let (points, scoring) = scoring::scoring(&mut cases, keys, options, file, warn)?;
+    for case in &mut cases {
+        case.worth.checker_score = jury::checker_score(keys);
+    }
+    let id = folder_name(dir);
+    Ok(Problem {
+        title: keys
+            .title
+            .as_ref()
+            .map_or(&id, |title| title.get_ref())
+            .clone(),
+        id,
+        dir: dir.to_owned(),
+        limits: ProblemLimits {
+            time: TimeLimit::Stated(options.time),
+            margins: TimeMargins {
+                accepted: 2.0,
+                too_slow: 1.5,
+                resolution: Duration::from_millis(100),
+            },
+            memory: options.memory,
+            output: options.output,
+            source: options.source,
+            compiler: settings.compiler,
+            jury: jury::jury_limits(keys),
+        },
+        points: Some(points),
+        cases,
+        scoring,
+        judging: Judging::Compare,
+        binary: options.binary,
+        reference: None,
+        validators: Vec::new(),
+        generator: None,
+        solutions: Vec::new(),
+        admission: Admission {
+            excluded: options.excluded.clone(),
+            ..Admission::default()
+        },
+    })
+}

@@ -1,0 +1,68 @@
+//! Finds the problems of a contest.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::files::paths_in;
+use super::names::{extension_of, folded, folder_name, shown, suggestion};
+use super::{LoadError, Settings, native};
+use crate::model::Problem;
+
+/// Sorted by id.
+pub fn problems(
+    root: &Path,
+    settings: &Settings,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Problem>, LoadError> {
+    let dir = root.join("problems");
+    let mut ids = BTreeMap::new();
+    let mut problems = Vec::new();
+    for path in paths_in(&dir)? {
+        if path.is_dir() {
+            let id = folder_name(&path);
+            if let Some(twin) = ids.insert(folded(&id), id) {
+                let cause = format!("its name differs from {twin} only in letter case: rename one");
+                return Err(LoadError::new(&path, cause));
+            }
+            problems.push(problem(&path, settings, warnings)?);
+        } else if path.is_symlink() && !path.exists() {
+            return Err(LoadError::new(&path, "this link leads nowhere"));
+        } else if ["zip", "kpp"].contains(&&*extension_of(&path))
+            && !path.with_extension("").is_dir()
+        {
+            let folder = folder_name(&path.with_extension(""));
+            let cause = format!("a zipped problem is not read: unzip it into problems/{folder}/");
+            return Err(LoadError::new(&path, cause));
+        }
+    }
+    if problems.is_empty() {
+        return Err(LoadError::new(
+            &dir,
+            "no problems: each is a folder in here",
+        ));
+    }
+    problems.sort_by(|left, right| left.id.cmp(&right.id));
+    Ok(problems)
+}
+
+pub fn problem(
+    dir: &Path,
+    settings: &Settings,
+    warnings: &mut Vec<String>,
+) -> Result<Problem, LoadError> {
+    let id = shown(folder_name(dir));
+    let mut warn = |warning: String| warnings.push(format!("problem {id}: {warning}"));
+    native::problem(dir, settings, &mut warn)
+}
+
+/// Matches without regard to letter case. The error suggests the nearest id.
+pub fn problem_named<'a>(name: &str, problems: &'a [Problem]) -> Result<&'a Problem, String> {
+    let wanted = folded(name);
+    let found = problems
+        .iter()
+        .find(|problem| folded(&problem.id) == wanted);
+    found.ok_or_else(|| {
+        let advice = suggestion(name, problems.iter().map(|problem| problem.id.as_str()));
+        format!("no problem is called `{}`; {advice}", shown(name))
+    })
+}

@@ -1,0 +1,153 @@
+//! Turns a file or a folder into a program.
+
+mod gather;
+mod identify;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::LoadError;
+use super::files::paths_in;
+use super::languages::canonical_id;
+use super::names::{extension_of, folder_name};
+use crate::model::{
+    Admission, Content, Languages, Problem, Program, ProgramFile, ProgramKind, Refusal,
+};
+
+pub use gather::{Links, gather};
+pub use identify::{identify, interpreter, languages_of, start_of};
+
+/// One that is the contestant's fault.
+fn refusal(reason: impl Into<String>) -> Refusal {
+    Refusal {
+        language: None,
+        reason: reason.into(),
+        contestants_fault: true,
+    }
+}
+
+/// `path` itself is trusted; links beneath it may not leave it.
+pub fn submission_program(
+    path: &Path,
+    problem: &Problem,
+    languages: &Languages,
+) -> Result<Program, Refusal> {
+    let program = read(path, Links::Within(path), languages)?;
+    admit(program, &problem.admission)
+}
+
+/// Neither `path` nor anything beneath it may lead out of the contestant's folder, `home`.
+pub fn contestants_program(
+    path: &Path,
+    home: &Path,
+    problem: &Problem,
+    languages: &Languages,
+) -> Result<Program, Refusal> {
+    let links = Links::Within(home);
+    let inside = path.strip_prefix(home).unwrap_or(path);
+    if path.parent() != Some(home) || path.is_symlink() {
+        links.resolve(path, inside)?;
+    }
+    admit(read(path, links, languages)?, &problem.admission)
+}
+
+/// A checker, a validator or the like, which may also be a folder with a `build` or `run` script.
+pub fn jury_program(path: &Path, languages: &Languages) -> Result<Program, String> {
+    if !has_scripts(path) {
+        let program = read(path, Links::Anywhere, languages).map_err(|refusal| refusal.reason)?;
+        return with_headers(program).map_err(|error| error.to_string());
+    }
+    Ok(Program {
+        path: path.to_owned(),
+        kind: ProgramKind::Scripted,
+        files: gather(path, Links::Anywhere).map_err(|refusal| refusal.reason)?,
+        entry: None,
+    })
+}
+
+/// A lone C or C++ file gets the headers that lie beside it, such as `testlib.h`.
+pub fn with_headers(mut program: Program) -> Result<Program, LoadError> {
+    if ["c", "cpp"].contains(&program.kind.language_id())
+        && program.path.is_file()
+        && let Some(dir) = program.path.parent()
+    {
+        let is_header =
+            |path: &PathBuf| ["h", "hpp"].contains(&&*extension_of(path)) && path.is_file();
+        let headers = paths_in(dir)?.into_iter().filter(is_header);
+        program.files.extend(headers.map(|path| ProgramFile {
+            name: path.file_name().unwrap_or_default().into(),
+            content: Content::OnDisk(path),
+            included: true,
+        }));
+        program
+            .files
+            .sort_by(|left, right| left.name.cmp(&right.name));
+    }
+    Ok(program)
+}
+
+pub fn has_scripts(path: &Path) -> bool {
+    path.join("build").is_file() || path.join("run").is_file()
+}
+
+fn read(path: &Path, links: Links, languages: &Languages) -> Result<Program, Refusal> {
+    let mut files = gather(path, links)?;
+    Ok(Program {
+        path: path.to_owned(),
+        kind: identify(path, &mut files, languages)?,
+        files,
+        entry: None,
+    })
+}
+
+fn admit(program: Program, admission: &Admission) -> Result<Program, Refusal> {
+    let id = program.kind.language_id().to_owned();
+    let reason = match &admission.allowed {
+        _ if admission.excluded.contains(&id) => format!("this problem excludes the language {id}"),
+        Some(allowed) if !allowed.contains(&id) => {
+            format!("this problem allows only {}", allowed.join(", "))
+        }
+        _ => return Ok(with_included(program, admission)),
+    };
+    Err(Refusal {
+        language: Some(id),
+        ..refusal(reason)
+    })
+}
+
+pub fn with_included(mut program: Program, admission: &Admission) -> Program {
+    if let Some(included) = admission.included.get(program.kind.language_id()) {
+        // A file and a folder of one name clash too.
+        let clash = |own: &Path, other: &Path| own.starts_with(other) || other.starts_with(own);
+        program
+            .files
+            .retain(|own| !included.iter().any(|file| clash(&own.name, &file.name)));
+        program.files.extend_from_slice(included);
+        program
+            .files
+            .sort_by(|left, right| left.name.cmp(&right.name));
+    }
+    program
+}
+
+/// Reads `include/<language>/`; `include/default/` serves the languages without a folder.
+pub fn included_files(
+    problem_dir: &Path,
+    languages: &Languages,
+) -> Result<BTreeMap<String, Vec<ProgramFile>>, LoadError> {
+    let mut by_folder = BTreeMap::new();
+    for dir in paths_in(&problem_dir.join("include"))? {
+        if dir.is_dir() {
+            let mut files = gather(&dir, Links::Anywhere)
+                .map_err(|refusal| LoadError::new(&dir, refusal.reason))?;
+            files.iter_mut().for_each(|file| file.included = true);
+            by_folder.insert(canonical_id(&folder_name(&dir)), files);
+        }
+    }
+    let of_language = |id: &String| {
+        let files = by_folder.get(id).or_else(|| by_folder.get("default"))?;
+        Some((id.clone(), files.clone()))
+    };
+    let ids = languages.0.iter().map(|language| &language.id);
+    Ok(ids.filter_map(of_language).collect())
+}

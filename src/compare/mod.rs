@@ -71,3 +71,6 @@ pub fn has_large_integer(comparison: &Comparison, expected: &[u8]) -> bool {
         .filter_map(number::parse)
         .any(|integer| number::within(tolerance, integer, integer + 1.0))
 }
+
+#[cfg(test)]
+mod tests;

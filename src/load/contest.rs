@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::dates::Moment;
 use super::names::folder_name;
+use super::roster::Roster;
 use super::settings::SETTINGS_FILE;
-use super::{LoadError, problems, settings, submissions};
-use crate::model::{Contest, Contestant, Rules};
+use super::{LoadError, attempts, problems, settings, submissions};
+use crate::model::{Contest, Rules};
 
 /// The nearest folder, from `start` upward, that has a `judge.toml`.
 pub fn find_root(start: &Path) -> Option<PathBuf> {
@@ -24,28 +26,24 @@ pub fn contest(root: &Path) -> Result<Contest, LoadError> {
     let mut warnings = Vec::new();
     let problems = problems(&root, &settings, &mut warnings)?;
     let found = submissions::discover(&root, &problems, &mut warnings)?;
-    let languages = settings.languages;
-    let submissions =
-        submissions::by_name(&root, &found.entries, &problems, &languages, &mut warnings);
-    let contestant = |id: String| Contestant {
-        name: id.clone(),
-        id,
-        lms_id: None,
-    };
-    Ok(Contest {
+    let contestants = Roster::read(&root)?.contestants(&found.contestants, &mut warnings)?;
+    let start = settings.start.map(|start| start.to_string());
+    let mut contest = Contest {
         title: settings.title.unwrap_or_else(|| folder_name(&root)),
         rules: Rules {
             ranking: settings.ranking,
             penalty_minutes: settings.penalty_minutes,
-            start: settings
-                .start
-                .and_then(|start| start.to_string().parse().ok()),
+            start: start.as_ref().and_then(|start| start.parse().ok()),
         },
         root,
-        languages,
+        languages: settings.languages,
         problems,
-        contestants: found.contestants.into_iter().map(contestant).collect(),
-        submissions,
-        warnings,
-    })
+        contestants,
+        submissions: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let start = start.as_deref().and_then(Moment::parse);
+    contest.submissions = attempts::submissions(&contest, start, &found.entries, &mut warnings)?;
+    contest.warnings = warnings;
+    Ok(contest)
 }

@@ -1,16 +1,21 @@
 //! Reads folders into checked types.
 
+mod attempts;
 mod clean;
 mod contest;
+mod dates;
 mod error;
 mod files;
+pub mod import;
 mod languages;
 mod names;
 mod native;
 mod problems;
 mod program;
+mod roster;
 mod settings;
 mod submissions;
+mod table;
 mod toml_file;
 mod values;
 
@@ -21,3 +26,4 @@ pub use native::loose_problem;
 pub use problems::{problem, problem_named, problems};
 pub use program::submission_program;
 pub use settings::{Settings, settings};
+pub use table::Table;

@@ -90,7 +90,7 @@ pub fn relative(root: &Path, path: &Path) -> String {
     text_of(path.strip_prefix(root).unwrap_or(path))
 }
 
-fn not_judged(root: &Path, path: &Path, why: &str) -> String {
+pub fn not_judged(root: &Path, path: &Path, why: &str) -> String {
     format!("{} is not judged: {why}", shown(relative(root, path)))
 }
 
@@ -155,7 +155,7 @@ pub fn by_name(
     kept
 }
 
-fn why_no_program(submission: &Submission) -> Option<&str> {
+pub fn why_no_program(submission: &Submission) -> Option<&str> {
     let refusal = submission.program.as_ref().err()?;
     (refusal.contestants_fault && refusal.language.is_none()).then_some(&refusal.reason)
 }

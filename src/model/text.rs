@@ -1,8 +1,11 @@
 //! Makes any bytes safe to show: nothing invisible, nothing that a terminal would obey.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::time::Duration;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
 
 /// One line: control characters (line ends too), invisible characters and invalid UTF-8 are
@@ -36,9 +39,7 @@ fn escape(bytes: &[u8], kept: &[char]) -> String {
 
 fn is_invisible(character: char) -> bool {
     // Accents and vowel signs have no width of their own either, but they do show.
-    let formats = || {
-        character.width() == Some(0) && !unicode_normalization::char::is_combining_mark(character)
-    };
+    let formats = || character.width() == Some(0) && !is_combining_mark(character);
     character.is_control() || (!character.is_ascii() && (character.is_whitespace() || formats()))
 }
 
@@ -87,6 +88,33 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// With `'` in front if a spreadsheet would run it as a formula.
+pub fn formula_safe(cell: &str) -> Cow<'_, str> {
+    if is_formula(cell) {
+        Cow::Owned(format!("'{cell}"))
+    } else {
+        Cow::Borrowed(cell)
+    }
+}
+
+/// Undoes [`formula_safe`].
+pub fn without_formula_guard(cell: &str) -> &str {
+    let guarded = cell.strip_prefix('\'').filter(|rest| is_formula(rest));
+    guarded.unwrap_or(cell)
+}
+
+fn is_formula(cell: &str) -> bool {
+    let is_figure = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || c == '.');
+    cell.trim_start().starts_with(['=', '+', '-', '@'])
+        && !cell.strip_prefix('-').is_some_and(is_figure)
+}
+
+/// Equal for names that differ only in letter case, spaces, punctuation or how accents are encoded.
+pub fn name_key(name: &str) -> String {
+    let is_letter = |&c: &char| c.is_alphanumeric() || is_combining_mark(c);
+    name.to_lowercase().nfc().filter(is_letter).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,6 +128,14 @@ mod tests {
         );
         assert_eq!(visible("é e\u{301} 你好"), "é e\u{301} 你好");
         assert_eq!(visible_lines("a\n\tb\r"), "a\n\tb\\r");
+    }
+
+    #[test]
+    fn guards_formulas_but_not_figures() {
+        let cells = ["=1+1", " @a", "-1+1", "-2.5", "-", "'a"];
+        let safe = cells.map(formula_safe);
+        assert_eq!(safe, ["'=1+1", "' @a", "'-1+1", "-2.5", "-", "'a"]);
+        assert_eq!(safe.each_ref().map(|it| without_formula_guard(it)), cells);
     }
 
     #[test]

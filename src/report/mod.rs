@@ -1,9 +1,12 @@
 //! Turns a grading into bytes. Every report is a function of one `Grading` and of nothing else.
 
+mod canvas;
 mod findings;
 #[cfg(test)]
 mod fixture;
+mod gradebook;
 mod index;
+mod moodle;
 mod phrases;
 pub mod text;
 
@@ -11,6 +14,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::model::Grading;
+pub use canvas::canvas;
+pub use gradebook::{Gradebook, Upload};
+pub use moodle::moodle;
 pub use text::Style;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

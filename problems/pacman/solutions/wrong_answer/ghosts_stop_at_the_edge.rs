@@ -1,0 +1,65 @@
+// Wrong: lets Pac-Man cross the edges, but forgets that a ghost reaches across them too.
+// The search keeps only the best walks so far, which is exact on small grids alone.
+use std::collections::HashSet;
+
+const WALKS_KEPT: usize = 1000;
+
+fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers: Vec<usize> = input
+        .split_whitespace()
+        .take(3)
+        .flat_map(str::parse)
+        .collect();
+    let (w, h, energy) = (numbers[0], numbers[1], numbers[2]);
+    let grid: Vec<u8> = input.lines().skip(2).flat_map(str::bytes).collect();
+    // Each neighbour, and whether it lies across an edge.
+    let around = |cell: usize| {
+        let (y, x) = (cell / w, cell % w);
+        [
+            ((y + h - 1) % h * w + x, y == 0),
+            ((y + 1) % h * w + x, y == h - 1),
+            (y * w + (x + w - 1) % w, x == 0),
+            (y * w + (x + 1) % w, x == w - 1),
+        ]
+    };
+    let guarded = |cell| {
+        around(cell)
+            .iter()
+            .any(|&(near, wraps)| !wraps && grid[near] == b'G')
+    };
+
+    let start = grid.iter().position(|&symbol| symbol == b'P').unwrap();
+    let mut by_energy_spent = vec![Vec::new(); energy + 4];
+    by_energy_spent[0].push((0, start, Vec::new()));
+    let mut best = 0;
+    for spent in 0..=energy {
+        let mut walks = std::mem::take(&mut by_energy_spent[spent]);
+        walks.sort_by_key(|&(score, ..)| std::cmp::Reverse(score));
+        let mut seen = HashSet::new();
+        for (score, cell, eaten) in walks
+            .iter()
+            .filter(|&walk| seen.insert(walk))
+            .take(WALKS_KEPT)
+        {
+            best = best.max(*score);
+            for (next, wraps) in around(*cell) {
+                let value = match grid[next] {
+                    b'#' | b'G' => continue,
+                    _ if guarded(next) => continue,
+                    b'*' => 5,
+                    b')' => 3,
+                    b'.' => 1,
+                    _ => 0,
+                };
+                let (mut score, mut eaten) = (*score, eaten.clone());
+                if let (1.., Err(place)) = (value, eaten.binary_search(&next)) {
+                    eaten.insert(place, next);
+                    score += value;
+                }
+                by_energy_spent[spent + if wraps { 3 } else { 1 }].push((score, next, eaten));
+            }
+        }
+    }
+    println!("{best}");
+}

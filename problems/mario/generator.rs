@@ -81,7 +81,7 @@ fn gauntlet(random: &mut Random, rows: usize, columns: usize) -> Maze {
     }
     let mut path: Vec<char> = corridor.iter().map(|_| random.pick(floor)).collect();
     path[..2].copy_from_slice(&['A', '$']);
-    let ending = random.pick(&["!", "9!", "b#B7", "b#B.", "!b#B7"]);
+    let ending = random.pick(&["!", "9!", "b#B7", "b#B.", "!b#B7", "!!!b#B7"]);
     if ending.len() + 2 <= path.len() {
         path.truncate(path.len() - ending.len());
         path.extend(ending.chars());

@@ -33,7 +33,7 @@ fn reference_matches_every_pinned_answer() {
 fn reference_matches_exact_fractions() {
     let mut random = fastrand::Rng::with_seed(1);
     let (mut infinite, mut positive) = (0, 0);
-    for _ in 0..400 {
+    for _ in 0..520 {
         let maze = generator::generate(random.u64(..), random.u64(1..=5));
         let actual = reference::expected_coins(&maze);
         match exact_coins(&maze) {

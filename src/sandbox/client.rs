@@ -1,0 +1,164 @@
+//! The judge's handle on one helper.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, socketpair};
+
+use super::folder::Folder;
+use super::helper::HELPER_ARGUMENT;
+use super::protocol::{Channel, Greeting, Paths, Reply, Request};
+use super::{Cancel, Command, Error, Outcome, Policy, Step};
+
+pub struct Sandbox {
+    channel: Channel,
+    paths: Paths,
+    /// Read-only for the program.
+    pub program: Folder,
+    /// The program's working folder. Whoever runs a program clears it first.
+    pub scratch: Folder,
+    cancel: Cancel,
+    _keeper: Keeper,
+}
+
+/// Waits for the processes to clean up when dropped.
+struct Keeper {
+    process: Child,
+    socket: Arc<OwnedFd>,
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        _ = shutdown(&self.socket, Shutdown::Both);
+        _ = self.process.wait();
+    }
+}
+
+impl Sandbox {
+    pub fn new(policy: &Policy, cancel: &Cancel) -> Result<Self, Error> {
+        let (ours, theirs) = socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )
+        .step("make a socket")?;
+        let socket = Arc::new(ours.try_clone().step("make a socket")?);
+        let process = std::process::Command::new("/proc/self/exe")
+            .arg0("judge")
+            .arg(HELPER_ARGUMENT)
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Ctrl-C must reach the judge alone, or it would look like a program's crash.
+            .process_group(0)
+            .spawn()
+            .step("start the sandbox's helper")?;
+        cancel.watch(&socket);
+        let keeper = Keeper { process, socket };
+
+        let mut channel = Channel::new(ours);
+        channel
+            .send(policy, &[])
+            .map_err(|cause| lost(cancel, cause))?;
+        let mut greeting = || {
+            let (greeting, folders) = channel
+                .receive::<Greeting>()
+                .map_err(|cause| lost(cancel, cause))?;
+            Ok((greeting.map_err(Error::Failed)?, folders))
+        };
+        let (paths, folders) = greeting()?;
+        greeting()?;
+        let [program, scratch] = <[OwnedFd; 2]>::try_from(folders)
+            .map_err(|_| "too many open files")
+            .step("receive the sandbox's folders")?;
+        Ok(Self {
+            channel,
+            paths,
+            program: Folder::new(program),
+            scratch: Folder::new(scratch),
+            cancel: cancel.clone(),
+            _keeper: keeper,
+        })
+    }
+
+    /// Where a program sees the program folder.
+    pub fn program_path(&self) -> &Path {
+        &self.paths.program
+    }
+
+    /// Where a program sees the scratch folder.
+    pub fn scratch_path(&self) -> &Path {
+        &self.paths.scratch
+    }
+
+    /// Must be followed by [`Self::wait`].
+    pub fn start(
+        &mut self,
+        command: &Command,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<(), Error> {
+        self.channel
+            .send(&Request::Run(command), &[stdin, stdout])
+            .map_err(|cause| lost(&self.cancel, cause))
+    }
+
+    /// Ends the current run early; [`Self::wait`] still reports it.
+    pub fn stop(&mut self) -> Result<(), Error> {
+        self.channel
+            .send(&Request::<Command>::Stop, &[])
+            .map_err(|cause| lost(&self.cancel, cause))
+    }
+
+    /// When this returns, every process of the run is gone.
+    pub fn wait(&mut self) -> Result<Outcome, Error> {
+        match self
+            .channel
+            .receive()
+            .map_err(|cause| lost(&self.cancel, cause))?
+            .0
+        {
+            _ if self.cancel.is_cancelled() => Err(Error::Cancelled),
+            Reply::Finished(outcome) => Ok(outcome),
+            Reply::ExecFailed(errno) => Err(Error::Exec(io::Error::from_raw_os_error(errno))),
+            Reply::Failed(cause) => Err(Error::Failed(cause)),
+        }
+    }
+
+    /// Whether the run ends within this time.
+    pub fn ends_within(&self, time: Duration) -> Result<bool, Error> {
+        let timeout = time.try_into().step("set a timeout")?;
+        let mut event = [PollFd::new(&self.channel, PollFlags::IN)];
+        Ok(
+            rustix::io::retry_on_intr(|| poll(&mut event, Some(&timeout)))
+                .step("wait for a program")?
+                > 0,
+        )
+    }
+
+    /// Blocks until one of two runs has ended. True if this one has, whether or not the other too.
+    pub fn ends_before(&self, other: &Self) -> Result<bool, Error> {
+        let (ours, theirs) = (self.channel.as_fd(), other.channel.as_fd());
+        let mut both = [
+            PollFd::new(&ours, PollFlags::IN),
+            PollFd::new(&theirs, PollFlags::IN),
+        ];
+        rustix::io::retry_on_intr(|| poll(&mut both, None)).step("wait for two programs")?;
+        Ok(!both[0].revents().is_empty())
+    }
+}
+
+fn lost(cancel: &Cancel, cause: io::Error) -> Error {
+    if cancel.is_cancelled() {
+        Error::Cancelled
+    } else {
+        Error::Failed(format!("lost the sandbox's helper: {cause}"))
+    }
+}

@@ -1,0 +1,226 @@
+//! The namespace back end: a private, read-only file tree with one writable folder.
+
+use std::ffi::CString;
+use std::fs;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::process::{self, Resource, Rlimit};
+use rustix::thread::UnshareFlags;
+
+use super::protocol::Paths;
+use super::{Error, MAX_SCRATCH_FILES, MAX_TASKS, Policy, Step, visible};
+
+/// Not zero, so that `execve` grants no capabilities.
+const INNER_ID: u32 = 1000;
+
+/// The tree is put together on top of a folder that every host has and no toolchain lies in.
+const STAGE: &str = "/dev";
+
+/// The caller's next child is PID 1 of the new PID namespace.
+pub fn enter() -> Result<(), Error> {
+    let (user, group) = (process::geteuid().as_raw(), process::getegid().as_raw());
+    let flags = UnshareFlags::NEWUSER
+        | UnshareFlags::NEWNS
+        | UnshareFlags::NEWPID
+        | UnshareFlags::NEWNET
+        | UnshareFlags::NEWIPC
+        | UnshareFlags::NEWUTS;
+    // SAFETY: the descriptor table is not unshared, and the process has one thread.
+    unsafe { rustix::thread::unshare_unsafe(flags) }.step("make namespaces")?;
+    fs::write("/proc/self/setgroups", "deny").step("write setgroups in a user namespace")?;
+    fs::write("/proc/self/uid_map", format!("{INNER_ID} {user} 1")).step("map the user")?;
+    fs::write("/proc/self/gid_map", format!("{INNER_ID} {group} 1")).step("map the group")
+}
+
+/// Makes the tree the root. Returns writable handles on the program and scratch folders.
+pub fn build_tree(policy: &Policy) -> Result<(Paths, [OwnedFd; 2]), Error> {
+    let paths = Paths {
+        program: "/program".into(),
+        scratch: "/scratch".into(),
+    };
+    mount::mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )
+    .step("make mounts private")?;
+    let mut sources = Vec::new();
+    for path in visible::readable_roots(policy)
+        .into_iter()
+        .chain(visible::DEVICES.map(PathBuf::from))
+    {
+        let handle = rustix::fs::open(&path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
+        sources.push((handle.step(&format!("open {}", path.display()))?, path));
+    }
+
+    tmpfs(Path::new(STAGE), "mode=755").step("mount a tmpfs")?;
+    let tree = Tree(Path::new(STAGE).join("tree"));
+    let program = Path::new(STAGE).join("program");
+    tmpfs(&tree.0, "mode=755").step("mount the root")?;
+    for (handle, path) in &sources {
+        tree.bind(
+            Path::new(&format!("/proc/self/fd/{}", handle.as_raw_fd())),
+            path,
+        )
+        .step(&format!("mount {}", path.display()))?;
+        for hidden in visible::hidden_within(policy, path) {
+            tree.cover(hidden)
+                .step(&format!("hide {}", hidden.display()))?;
+        }
+    }
+    fs::create_dir(&program)
+        .and_then(|()| tree.bind(&program, &paths.program))
+        .step("mount the program folder")?;
+    tree.add_links().step("make links in the root")?;
+    tree.mount_proc().step("mount /proc")?;
+    fs::create_dir(tree.at(&paths.scratch)).step("make the scratch folder")?;
+    tree.make_read_only().step("make the root read-only")?;
+    let bounds = format!(
+        "mode=700,size={},nr_inodes={MAX_SCRATCH_FILES}",
+        policy.scratch_size.as_u64()
+    );
+    tmpfs(&tree.at(&paths.scratch), &bounds).step("mount the scratch folder")?;
+
+    let open = |folder: &Path| {
+        fs::File::open(folder)
+            .map(OwnedFd::from)
+            .step("open a sandbox folder")
+    };
+    let folders = [open(&program)?, open(&tree.at(&paths.scratch))?];
+    tree.become_root().step("change the root")?;
+    rustix::system::sethostname(b"judge").step("set the host name")?;
+    // Counted within this user namespace. Only a backstop for the watch, and root is exempt.
+    let tasks = Some(
+        process::getrlimit(Resource::Nproc)
+            .maximum
+            .unwrap_or(u64::MAX)
+            .min(8 * MAX_TASKS),
+    );
+    process::setrlimit(
+        Resource::Nproc,
+        Rlimit {
+            current: tasks,
+            maximum: tasks,
+        },
+    )
+    .step("limit threads")?;
+    Ok((paths, folders))
+}
+
+fn tmpfs(target: &Path, options: &str) -> io::Result<()> {
+    fs::create_dir_all(target)?;
+    Ok(mount::mount(
+        "tmpfs",
+        target,
+        "tmpfs",
+        MountFlags::NOSUID | MountFlags::NODEV,
+        CString::new(options)?.as_c_str(),
+    )?)
+}
+
+struct Tree(PathBuf);
+
+impl Tree {
+    fn at(&self, path: &Path) -> PathBuf {
+        self.0.join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    fn bind(&self, source: &Path, path: &Path) -> io::Result<()> {
+        let target = self.at(path);
+        if source.is_dir() {
+            fs::create_dir_all(&target)?;
+        } else if !target.exists() {
+            fs::create_dir_all(target.parent().unwrap_or(&self.0))?;
+            fs::File::create_new(&target)?;
+        }
+        Ok(mount::mount_bind_recursive(source, target)?)
+    }
+
+    /// Does nothing where an earlier cover has taken the path away already.
+    fn cover(&self, path: &Path) -> io::Result<()> {
+        match fs::metadata(self.at(path)) {
+            Ok(found) if found.is_dir() => tmpfs(&self.at(path), "mode=755"),
+            Ok(_) => {
+                let blank = Path::new(STAGE).join("blank");
+                fs::File::create(&blank)?;
+                self.bind(&blank, path)
+            }
+            Err(_) => Ok(()),
+        }
+    }
+
+    fn add_links(&self) -> io::Result<()> {
+        let system = visible::system_paths()
+            .into_iter()
+            .filter(|path| path.is_symlink());
+        let system = system.filter_map(|path| Some((path.canonicalize().ok()?, path)));
+        let usual = [
+            ("/proc/self/fd", "/dev/fd"),
+            ("/proc/self/fd/0", "/dev/stdin"),
+            ("/proc/self/fd/1", "/dev/stdout"),
+            ("/proc/self/fd/2", "/dev/stderr"),
+            ("/scratch", "/dev/shm"),
+            ("/scratch", "/tmp"),
+        ];
+        for (target, link) in system.chain(usual.map(|(target, link)| (target.into(), link.into())))
+        {
+            let link = self.at(&link);
+            if link.symlink_metadata().is_err() {
+                fs::create_dir_all(link.parent().unwrap_or(&self.0))?;
+                symlink(target, link)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Processes only: the rest of `/proc` describes the host.
+    fn mount_proc(&self) -> io::Result<()> {
+        let target = self.at(Path::new("/proc"));
+        fs::create_dir(&target)?;
+        Ok(mount::mount(
+            "proc",
+            target,
+            "proc",
+            MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC,
+            c"subset=pid",
+        )?)
+    }
+
+    fn make_read_only(&self) -> io::Result<()> {
+        let root = CString::new(self.0.as_os_str().as_encoded_bytes())?;
+        let attributes = libc::mount_attr {
+            attr_set: libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
+            attr_clr: 0,
+            propagation: 0,
+            userns_fd: 0,
+        };
+        // SAFETY: the path and the attributes outlive the call, and the size is that of the struct.
+        let result = unsafe {
+            libc::syscall(
+                libc::SYS_mount_setattr,
+                libc::AT_FDCWD,
+                root.as_ptr(),
+                libc::AT_RECURSIVE,
+                &raw const attributes,
+                size_of_val(&attributes),
+            )
+        };
+        if result == 0 {
+            Ok(())
+        } else {
+            Err(io::Error::last_os_error())
+        }
+    }
+
+    /// `pivot_root(".", ".")` stacks the old root on the new one, whence it is detached.
+    fn become_root(&self) -> io::Result<()> {
+        process::chdir(&self.0)?;
+        process::pivot_root(".", ".")?;
+        mount::unmount(".", UnmountFlags::DETACH)?;
+        Ok(process::chdir("/")?)
+    }
+}

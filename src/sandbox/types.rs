@@ -1,0 +1,123 @@
+//! What the sandbox is told, and what it reports.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+
+/// The most threads and processes that one run may have at once.
+pub const MAX_TASKS: u64 = 512;
+
+/// The most files and folders that a scratch folder may hold.
+pub const MAX_SCRATCH_FILES: u64 = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Backend {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+/// Fixed for the life of a sandbox.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Policy {
+    pub backend: Backend,
+    /// Readable besides the system's folders. Canonical.
+    pub readable: Vec<PathBuf>,
+    /// Never readable, even beneath a readable folder. Canonical.
+    pub hidden: Vec<PathBuf>,
+    pub scratch_size: ByteSize,
+    /// Threads are always allowed.
+    pub allow_processes: bool,
+}
+
+/// Started in the scratch folder.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the executable's absolute path.
+    pub args: Vec<OsString>,
+    /// As `NAME=value`.
+    pub environment: Vec<OsString>,
+    pub limits: Limits,
+}
+
+/// Where a program is stopped. It may overshoot until the next look, so compare the outcome too.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// How much waiting for a core does not count as wall time.
+    pub patience: Duration,
+    /// Resident.
+    pub memory: ByteSize,
+    pub stack: ByteSize,
+    /// Of standard output, where that is a file.
+    pub output: ByteSize,
+    /// Of any file, standard output too. Writing fails one byte past it.
+    pub file_size: ByteSize,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Outcome {
+    pub exit: Exit,
+    /// Why the sandbox ended it, if it did.
+    pub stopped: Option<Stop>,
+    /// Of all threads and children.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The part of `wall` in which it was ready to run but had no core.
+    pub waited: Duration,
+    /// Peak resident memory.
+    pub memory: ByteSize,
+    pub stderr: Excerpt,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+    Requested,
+}
+
+/// Both ends of a stream of any length; they overlap where it was short.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub head: Vec<u8>,
+    pub tail: Vec<u8>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cancelled")]
+    Cancelled,
+    /// The kernel refused to execute the program.
+    #[error("cannot execute the program: {0}")]
+    Exec(io::Error),
+    /// Names the step that failed.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// Names the step in which a call failed.
+pub(super) trait Step<T> {
+    fn step(self, what: &str) -> Result<T, Error>;
+}
+
+impl<T, E: std::fmt::Display> Step<T> for Result<T, E> {
+    fn step(self, what: &str) -> Result<T, Error> {
+        self.map_err(|cause| Error::Failed(format!("cannot {what}: {cause}")))
+    }
+}

@@ -1,0 +1,219 @@
+//! Watches one running program until it ends or passes a limit.
+
+use std::fs;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use walkdir::WalkDir;
+
+use super::spawn::Child;
+use super::{
+    Backend, Error, Excerpt, Limits, MAX_SCRATCH_FILES, MAX_TASKS, Outcome, Policy, Step, Stop,
+    processes,
+};
+
+/// How often a running program is measured. Its end is noticed at once.
+const LOOK_EVERY: Duration = Duration::from_millis(10);
+
+const STDERR_KEPT: usize = 16 << 10;
+
+pub struct Run<'a> {
+    pub policy: &'a Policy,
+    pub limits: Limits,
+    pub child: Child,
+    pub started: Instant,
+    pub stdout: OwnedFd,
+    /// The reading end of a pipe.
+    pub stderr: OwnedFd,
+    /// Readable when the judge wants the run stopped, or is gone.
+    pub judge: BorrowedFd<'a>,
+    pub scratch: &'a Path,
+}
+
+/// What the looks so far have shown.
+#[derive(Default)]
+struct Seen {
+    wall: Duration,
+    cpu: Duration,
+    waited: Duration,
+    memory: ByteSize,
+}
+
+impl Run<'_> {
+    pub fn finish(self) -> Result<Outcome, Error> {
+        let mut seen = Seen::default();
+        let mut stderr = Excerpt::default();
+        let stopped = self.watch(&mut seen, &mut stderr);
+        let wall = self.started.elapsed();
+
+        // The child is not reaped yet, so its id is still its own.
+        let multiple = processes::may_multiply(self.policy);
+        if multiple {
+            _ = kill_process_group(self.child.id, Signal::KILL);
+        }
+        if !matches!(stopped, Ok(None)) {
+            _ = kill_process(self.child.id, Signal::KILL);
+        }
+        let main = processes::reap(self.child.id).step("wait for the program")?;
+        let others = if multiple {
+            processes::end_descendants()
+        } else {
+            Vec::new()
+        };
+        let all = || others.iter().chain([&main]);
+        stderr
+            .tail
+            .drain(..stderr.tail.len().saturating_sub(STDERR_KEPT));
+        Ok(Outcome {
+            exit: main.exit,
+            stopped: stopped?,
+            cpu: all()
+                .map(|process| process.cpu)
+                .sum::<Duration>()
+                .max(seen.cpu),
+            wall,
+            waited: seen.waited,
+            memory: all()
+                .map(|process| process.memory)
+                .fold(seen.memory, Ord::max),
+            stderr,
+        })
+    }
+
+    fn watch(&self, seen: &mut Seen, stderr: &mut Excerpt) -> Result<Option<Stop>, Error> {
+        let mut next_look = LOOK_EVERY;
+        loop {
+            let timeout = Timespec::try_from(next_look.saturating_sub(self.started.elapsed()))
+                .step("set a timeout")?;
+            let mut events = [self.child.handle.as_fd(), self.stderr.as_fd(), self.judge]
+                .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+            rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))
+                .step("wait for the program")?;
+            let [ended, wrote, interrupted] = events.map(|event| !event.revents().is_empty());
+            if wrote {
+                self.read_stderr(stderr)?;
+            }
+            if ended {
+                return Ok(self.scratch_is_overfull().then_some(Stop::Scratch));
+            }
+            if interrupted {
+                return Ok(Some(Stop::Requested));
+            }
+            let now = self.started.elapsed();
+            if now >= next_look {
+                let cpu_before = own_cpu_time();
+                if let Some(stop) = self.look(seen, now) {
+                    return Ok(Some(stop));
+                }
+                // On a host with many processes a look is dear; keep it under a tenth of a core.
+                next_look = now + LOOK_EVERY.max(10 * own_cpu_time().saturating_sub(cpu_before));
+            }
+        }
+    }
+
+    /// Takes all that the pipe holds.
+    fn read_stderr(&self, excerpt: &mut Excerpt) -> Result<(), Error> {
+        let start = excerpt.tail.len();
+        excerpt.tail.reserve(
+            rustix::io::ioctl_fionread(&self.stderr).step("read standard error")? as usize,
+        );
+        rustix::io::read(
+            &self.stderr,
+            rustix::buffer::spare_capacity(&mut excerpt.tail),
+        )
+        .step("read standard error")?;
+        excerpt.head.extend(
+            excerpt.tail[start..]
+                .iter()
+                .take(STDERR_KEPT - excerpt.head.len()),
+        );
+        if excerpt.tail.len() > 2 * STDERR_KEPT {
+            excerpt.tail.drain(..excerpt.tail.len() - STDERR_KEPT);
+        }
+        Ok(())
+    }
+
+    fn look(&self, seen: &mut Seen, now: Duration) -> Option<Stop> {
+        let usage = if processes::may_multiply(self.policy) {
+            processes::usage_of_descendants()
+        } else {
+            processes::usage_of(self.child.id)
+        };
+        if usage.busy {
+            seen.waited += (now - seen.wall).saturating_sub(usage.cpu.saturating_sub(seen.cpu));
+        }
+        seen.wall = now;
+        seen.cpu = seen.cpu.max(usage.cpu);
+        seen.memory = seen.memory.max(usage.memory);
+
+        let limits = &self.limits;
+        let output = rustix::fs::fstat(&self.stdout).map_or(0, |stat| stat.st_size as u64);
+        let passed = [
+            (seen.memory > limits.memory, Stop::Memory),
+            (output > limits.output.as_u64(), Stop::Output),
+            (seen.cpu > limits.cpu, Stop::Cpu),
+            (
+                now > limits.wall + seen.waited.min(limits.patience),
+                Stop::Wall,
+            ),
+            (usage.tasks > MAX_TASKS, Stop::Tasks),
+            (self.scratch_is_overfull(), Stop::Scratch),
+        ];
+        passed
+            .into_iter()
+            .find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    /// A tmpfs of its own bounds itself; a plain folder has to be measured.
+    fn scratch_is_overfull(&self) -> bool {
+        if self.policy.backend == Backend::Namespaces {
+            return false;
+        }
+        let Ok(folder) = fs::metadata(self.scratch) else {
+            return false;
+        };
+        let mut size = unlinked_size(self.child.id, folder.dev());
+        if folder.mtime() != 0 {
+            for (count, entry) in (0..).zip(WalkDir::new(self.scratch)) {
+                match entry.and_then(|entry| entry.metadata()) {
+                    _ if count > MAX_SCRATCH_FILES => return true,
+                    Ok(found) => size += found.len(),
+                    // A folder that cannot be listed could hold anything.
+                    Err(cause)
+                        if cause.io_error().is_some_and(|cause| {
+                            cause.kind() == std::io::ErrorKind::PermissionDenied
+                        }) =>
+                    {
+                        return true;
+                    }
+                    Err(_) => {}
+                }
+            }
+        }
+        size > self.policy.scratch_size.as_u64()
+    }
+}
+
+/// Of the files on one device that a process holds open and that have no name.
+fn unlinked_size(id: Pid, device: u64) -> u64 {
+    let open = fs::read_dir(format!("/proc/{}/fd", id.as_raw_nonzero()))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let files = open.filter_map(|entry| fs::metadata(entry.path()).ok());
+    files
+        .filter(|file| file.nlink() == 0 && file.dev() == device)
+        .map(|file| file.len())
+        .sum()
+}
+
+fn own_cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime)
+        .try_into()
+        .unwrap_or_default()
+}

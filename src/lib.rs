@@ -5,9 +5,12 @@
 
 mod cli;
 mod compare;
+mod engine;
 mod judging;
 mod load;
 mod model;
 mod report;
+mod sandbox;
+mod store;
 
 pub use cli::main;

@@ -46,6 +46,8 @@ pub struct LanguageKeys {
     run: Option<Command>,
     locate: Option<Command>,
     version: Option<Command>,
+    needs: Option<Vec<String>>,
+    probe: Option<String>,
     readable: Option<Vec<PathBuf>>,
     #[serde(default)]
     environment: BTreeMap<String, Template>,
@@ -120,12 +122,14 @@ pub fn canonical_id(name: &str) -> String {
     alias.map_or(name, |(id, _)| (*id).to_owned())
 }
 
-/// The id of a known language, or `executable`.
-pub fn known_id(name: &str, languages: &Languages) -> Result<String, String> {
+/// A problem may exclude languages that this judge lacks, but a slip of the keys must not let a
+/// known one through.
+pub fn excluded_id(name: &str, languages: &Languages) -> Result<String, String> {
     let id = canonical_id(name);
     let ids = languages.0.iter().map(|language| language.id.as_str());
     let ids = ids.chain([ProgramKind::Prebuilt.language_id()]);
-    if ids.clone().any(|known| known == id) {
+    let is_slip_of = |known: &str| known.len() > 3 && strsim::osa_distance(known, &id) == 1;
+    if ids.clone().any(|known| known == id) || !ids.clone().any(is_slip_of) {
         return Ok(id);
     }
     Err(format!(
@@ -210,6 +214,8 @@ fn blank(id: &str) -> Language {
         run: Vec::new(),
         locate: Vec::new(),
         version: Vec::new(),
+        needs: Vec::new(),
+        probe: String::new(),
         readable: Vec::new(),
         environment: BTreeMap::new(),
         time_factor: 1.0,
@@ -230,6 +236,7 @@ fn changed(mut old: Language, keys: LanguageKeys, root: &Path) -> Language {
     {
         old.locate.clear();
         old.version.clear();
+        old.needs.clear();
     }
     let variables = keys.environment.into_iter();
     old.environment
@@ -249,6 +256,8 @@ fn changed(mut old: Language, keys: LanguageKeys, root: &Path) -> Language {
         run: command(keys.run, old.run),
         locate: command(keys.locate, old.locate),
         version: command(keys.version, old.version),
+        needs: keys.needs.unwrap_or(old.needs),
+        probe: keys.probe.unwrap_or(old.probe),
         readable: keys.readable.map_or(old.readable, from_root),
         environment: old.environment,
         time_factor: keys.time_factor.map_or(old.time_factor, |factor| factor.0),

@@ -1,7 +1,7 @@
 //! Finds the problems of a contest.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::paths_in;
 use super::names::{extension_of, folded, folder_name, shown, suggestion};
@@ -14,6 +14,14 @@ pub fn problems(
     settings: &Settings,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Problem>, LoadError> {
+    problem_folders(root)?
+        .iter()
+        .map(|dir| problem(dir, settings, warnings))
+        .collect()
+}
+
+/// Sorted by name; there is at least one.
+pub fn problem_folders(root: &Path) -> Result<Vec<PathBuf>, LoadError> {
     let dir = root.join("problems");
     let mut ids = BTreeMap::new();
     let mut problems = Vec::new();
@@ -24,7 +32,7 @@ pub fn problems(
                 let cause = format!("its name differs from {twin} only in letter case: rename one");
                 return Err(LoadError::new(&path, cause));
             }
-            problems.push(problem(&path, settings, warnings)?);
+            problems.push(path);
         } else if path.is_symlink() && !path.exists() {
             return Err(LoadError::new(&path, "this link leads nowhere"));
         } else if ["zip", "kpp"].contains(&&*extension_of(&path))
@@ -41,7 +49,7 @@ pub fn problems(
             "no problems: each is a folder in here",
         ));
     }
-    problems.sort_by(|left, right| left.id.cmp(&right.id));
+    problems.sort_by_key(|dir| folder_name(dir));
     Ok(problems)
 }
 
@@ -57,12 +65,19 @@ pub fn problem(
 
 /// Matches without regard to letter case. The error suggests the nearest id.
 pub fn problem_named<'a>(name: &str, problems: &'a [Problem]) -> Result<&'a Problem, String> {
-    let wanted = folded(name);
-    let found = problems
-        .iter()
-        .find(|problem| folded(&problem.id) == wanted);
-    found.ok_or_else(|| {
-        let advice = suggestion(name, problems.iter().map(|problem| problem.id.as_str()));
+    named(name, problems, |problem| problem.id.clone())
+}
+
+/// As [`problem_named`], for problems that are not loaded.
+pub fn problem_folder_named<'a>(name: &str, dirs: &'a [PathBuf]) -> Result<&'a PathBuf, String> {
+    named(name, dirs, |dir| folder_name(dir))
+}
+
+fn named<'a, T>(name: &str, problems: &'a [T], id: fn(&T) -> String) -> Result<&'a T, String> {
+    let ids: Vec<String> = problems.iter().map(id).collect();
+    let found = ids.iter().position(|id| folded(id) == folded(name));
+    found.map(|index| &problems[index]).ok_or_else(|| {
+        let advice = suggestion(name, ids.iter().map(String::as_str));
         format!("no problem is called `{}`; {advice}", shown(name))
     })
 }

@@ -58,6 +58,15 @@ pub struct RunCounts {
     pub reused: u64,
 }
 
+impl std::iter::Sum for RunCounts {
+    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
+        counts.fold(Self::default(), |total, more| Self {
+            executed: total.executed + more.executed,
+            reused: total.reused + more.reused,
+        })
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ProblemSummary {
     pub id: String,
@@ -112,6 +121,12 @@ pub struct SubmissionResult {
     /// The class that a Java program starts from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub main_class: Option<String>,
+    /// That of its problem when it was judged.
+    #[serde(default)]
+    pub problem_digest: Digest,
+    /// `--fail-fast` left cases out, so the score may be too low.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut_short: bool,
     pub host: String,
     pub sandbox: Protection,
     /// The named groups, in the order of judging.

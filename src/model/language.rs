@@ -19,6 +19,10 @@ pub struct Language {
     pub locate: Vec<String>,
     /// Prints the toolchain's version.
     pub version: Vec<String>,
+    /// Other programs on `PATH` that the commands start, such as a linker.
+    pub needs: Vec<String>,
+    /// A source that must compile. If it does not, a compile error is the toolchain's fault.
+    pub probe: String,
     /// More folders that the toolchain needs to read.
     pub readable: Vec<PathBuf>,
     pub environment: BTreeMap<String, String>,

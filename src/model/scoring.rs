@@ -1,8 +1,10 @@
 //! How cases' results add up to a submission's: a tree of groups.
 
+use serde::Serialize;
+
 use super::Score;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Group {
     /// The folder's path among the tests; empty for the root and for groups that only organise.
     pub name: String,
@@ -20,14 +22,14 @@ pub struct Group {
     pub ignored: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub enum Member {
     /// An index into the problem's cases.
     Case(usize),
     Group(Group),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
 pub enum VerdictRule {
     /// The failure that comes first in case order.
     #[default]
@@ -38,7 +40,7 @@ pub enum VerdictRule {
 }
 
 /// Applied to the members that were judged; with none, the score is zero.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
 pub enum ScoreRule {
     #[default]
     Sum,

@@ -104,6 +104,8 @@ pub fn judged(contestant: &str, problem: &str, mut cases: Vec<CaseResult>) -> Su
         memory_limit: ByteSize::mib(512),
         source_digest: Some(Digest::of(&(contestant, problem))),
         main_class: None,
+        problem_digest: Default::default(),
+        cut_short: false,
         host: "host".into(),
         sandbox: Protection::Namespaces,
         groups: Vec::new(),

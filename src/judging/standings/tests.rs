@@ -24,6 +24,8 @@ fn result(&(contestant, problem, verdict, points, seconds): &Attempt) -> Submiss
         memory_limit: ByteSize(0),
         source_digest: None,
         main_class: None,
+        problem_digest: Default::default(),
+        cut_short: false,
         host: String::new(),
         sandbox: Protection::None,
         groups: Vec::new(),

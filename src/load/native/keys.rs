@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::load::LoadError;
-use crate::load::languages::known_id;
+use crate::load::languages::excluded_id;
 use crate::load::toml_file::TomlFile;
 use crate::load::values::{Epsilon, FullScore, Memory, OutputSize, Points, Seconds, SourceSize};
 use crate::model::{Comparison, Languages, Protocol, Score, TokenRules, Tolerance};
@@ -156,7 +156,7 @@ impl Options {
         languages: &Languages,
     ) -> Result<Self, LoadError> {
         let id_of = |name: &Spanned<String>| {
-            known_id(name.get_ref(), languages).map_err(|cause| file.error(name, cause))
+            excluded_id(name.get_ref(), languages).map_err(|cause| file.error(name, cause))
         };
         let mut options = Self {
             time: keys.time_limit.map_or(self.time, |time| time.0),

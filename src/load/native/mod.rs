@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::names::{folder_name, some_of};
 use super::program::included_files;
 use super::toml_file::TomlFile;
-use super::values::Epsilon;
+use super::values::{Epsilon, Memory, Seconds};
 use super::{LoadError, Settings};
 use crate::model::{Admission, Judging, Problem, ProblemLimits, TimeLimit, TimeMargins};
 use jury::Jury;
@@ -63,18 +63,34 @@ pub fn problem(
     Ok(problem)
 }
 
+/// As typed on the command line, not yet checked.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct LooseLimits {
+    pub tolerance: Option<f64>,
+    pub seconds: Option<f64>,
+    pub mebibytes: Option<f64>,
+}
+
 /// A problem made of a bare folder of inputs and answers.
 pub fn loose_problem(
     tests: &Path,
     settings: &Settings,
-    tolerance: Option<f64>,
+    limits: LooseLimits,
 ) -> Result<Problem, LoadError> {
     let mut options = settings.defaults.clone();
-    if let Some(tolerance) = tolerance {
-        let checked = Epsilon::try_from(tolerance);
-        options.set_tolerance(
-            checked.map_err(|cause| LoadError::new(Path::new("--tolerance"), cause))?,
-        );
+    let refused = |flag| move |cause: String| LoadError::new(Path::new(flag), cause);
+    if let Some(tolerance) = limits.tolerance {
+        options.set_tolerance(Epsilon::try_from(tolerance).map_err(refused("--tolerance"))?);
+    }
+    if let Some(seconds) = limits.seconds {
+        options.time = Seconds::try_from(seconds)
+            .map_err(refused("--time-limit"))?
+            .0;
+    }
+    if let Some(mebibytes) = limits.mebibytes {
+        options.memory = Memory::try_from(mebibytes)
+            .map_err(refused("--memory-limit"))?
+            .0;
     }
     let (keys, file) = (ProblemKeys::default(), TomlFile::default());
     let problem = of_tests(tests, tests, &keys, &file, &options, settings, &mut drop)?;

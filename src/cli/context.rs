@@ -1,0 +1,139 @@
+//! What commands share: the contest's place, its lock, Ctrl-C, and how programs are run.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::{Failure, Status, terminal};
+use crate::engine::{self, EngineError, Setup};
+use crate::load;
+use crate::model::{Problem, Program, Protection};
+use crate::sandbox::Cancel;
+use crate::store::{self, Lock, Store, StoreError};
+
+const MOST_JOBS: u16 = 1024;
+
+#[derive(Args)]
+pub struct Context {
+    /// The contest folder [default: the nearest folder, upward, with a judge.toml]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    contest: Option<PathBuf>,
+}
+
+impl Context {
+    /// `None` outside any contest.
+    pub fn find_root(&self) -> Result<Option<PathBuf>, Failure> {
+        let Some(folder) = &self.contest else {
+            return Ok(load::find_root(Path::new(".")));
+        };
+        match folder.canonicalize() {
+            Ok(root) if root.is_dir() => Ok(Some(root)),
+            Ok(_) => Err(Failure::bad_input(format!(
+                "{}: not a folder",
+                folder.display()
+            ))),
+            Err(cause) => Err(Failure::bad_input(format!("{}: {cause}", folder.display()))),
+        }
+    }
+
+    pub fn root(&self) -> Result<PathBuf, Failure> {
+        self.find_root()?.ok_or_else(|| Failure::bad_input("no judge.toml here or in a folder above: name the contest with -C DIR, or make one with `judge init DIR`"))
+    }
+}
+
+/// The options of every command that runs programs.
+#[derive(Args, Clone)]
+pub struct Running {
+    /// How many programs run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_JOBS)))]
+    pub jobs: Option<u16>,
+    /// How programs are confined
+    #[arg(long, value_enum, default_value_t = SandboxChoice::Auto, value_name = "KIND")]
+    pub sandbox: SandboxChoice,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SandboxChoice {
+    /// Namespaces where the host allows them, else Landlock, else refuse
+    Auto,
+    /// A private file tree, process table and network, with seccomp
+    Namespaces,
+    /// Landlock with seccomp
+    Landlock,
+    /// Limits only: for programs that you trust
+    None,
+}
+
+impl Running {
+    /// With a store that keeps nothing; set `store` and `fresh` as the command needs.
+    pub fn setup<'a>(
+        &self,
+        root: Option<&'a Path>,
+        problems: &[&Problem],
+        programs: Vec<&'a Program>,
+    ) -> Setup<'a> {
+        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Setup {
+            jobs: self
+                .jobs
+                .and_then(|jobs| NonZeroUsize::new(jobs.into()))
+                .unwrap_or_else(cores),
+            sandbox: match self.sandbox {
+                SandboxChoice::Auto => None,
+                SandboxChoice::Namespaces => Some(Protection::Namespaces),
+                SandboxChoice::Landlock => Some(Protection::Landlock),
+                SandboxChoice::None => Some(Protection::None),
+            },
+            folder: root.unwrap_or(Path::new(".")),
+            programs,
+            hidden: engine::hidden_paths(root, problems.iter().copied()),
+            store: Store::default(),
+            fresh: false,
+            cancel: interrupt(),
+        }
+    }
+}
+
+/// Cancelled by Ctrl-C, from the first call on. A command that does not wind down is ended.
+pub fn interrupt() -> &'static Cancel {
+    const WINDING_DOWN: Duration = Duration::from_secs(3);
+    static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+    INTERRUPT.get_or_init(|| {
+        let cancel = Cancel::default();
+        let on_interrupt = cancel.clone();
+        // Without the handler Ctrl-C still ends everything, as SIGKILL would.
+        _ = ctrlc::set_handler(move || {
+            on_interrupt.cancel();
+            std::thread::sleep(WINDING_DOWN);
+            std::process::exit(Status::Interrupted as i32);
+        });
+        cancel
+    })
+}
+
+/// Waits for any other command that is changing the contest's grading.
+pub fn lock(root: &Path) -> Result<Lock, Failure> {
+    let mut said = false;
+    while !interrupt().is_cancelled() {
+        if let Some(lock) = Lock::try_take(&store::folder(root))? {
+            return Ok(lock);
+        }
+        if !std::mem::replace(&mut said, true) {
+            terminal::note("waiting for another judge command that is working on this contest");
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    Err(EngineError::Cancelled.into())
+}
+
+/// For commands that only use the store to go faster: a contest that this user cannot write to,
+/// or no contest at all, does without.
+pub fn store_if_usable(root: Option<&Path>) -> Result<Store, Failure> {
+    match root.map(|root| Store::open(&store::folder(root))) {
+        None | Some(Err(StoreError::Unusable { .. })) => Ok(Store::default()),
+        Some(opened) => Ok(opened?),
+    }
+}

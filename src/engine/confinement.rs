@@ -1,0 +1,94 @@
+//! Chooses the sandbox, and what it must hide.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::EngineError;
+use crate::judging::{Fault, Worker};
+use crate::model::{Problem, Protection};
+use crate::sandbox::{Backend, Cancel};
+use crate::store;
+
+pub(super) fn backend(protection: Protection) -> Backend {
+    match protection {
+        Protection::Namespaces => Backend::Namespaces,
+        Protection::Landlock => Backend::Landlock,
+        Protection::None => Backend::None,
+    }
+}
+
+/// Whether this host allows a back end; the error names the step that it refuses.
+pub fn try_backend(protection: Protection) -> Result<(), Fault> {
+    Worker::new(backend(protection), &[], &[], &Cancel::default()).probe()
+}
+
+/// The strongest back end that works, with a worker that has shown it. Never none, unless asked.
+pub(super) fn choose(
+    wanted: Option<Protection>,
+    worker: impl Fn(Protection) -> Worker,
+) -> Result<(Protection, Worker), EngineError> {
+    let candidates = wanted.map_or(
+        vec![Protection::Namespaces, Protection::Landlock],
+        |wanted| vec![wanted],
+    );
+    let mut causes = String::new();
+    for protection in candidates {
+        let mut worker = worker(protection);
+        match worker.probe() {
+            Ok(()) => return Ok((protection, worker)),
+            Err(Fault::Cancelled) => return Err(EngineError::Cancelled),
+            Err(cause) => causes += &format!("\n  {protection}: {cause}"),
+        }
+    }
+    Err(EngineError::Host(format!(
+        "no sandbox can be set up here:{causes}\n`judge doctor` says how to mend that. To run trusted programs unconfined, give `--sandbox none`"
+    )))
+}
+
+/// All that programs must not read even if it lies among the system's files, links followed.
+pub fn hidden_paths<'a>(
+    root: Option<&Path>,
+    problems: impl IntoIterator<Item = &'a Problem>,
+) -> Vec<PathBuf> {
+    // System accounts have homes such as /bin.
+    let home =
+        std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin"));
+    let mut paths: BTreeSet<PathBuf> = home.into_iter().collect();
+    paths.extend(root.into_iter().flat_map(|root| {
+        [
+            root.to_owned(),
+            root.join("submissions"),
+            store::folder(root),
+        ]
+    }));
+    for problem in problems {
+        paths.insert(problem.dir.clone());
+        paths.extend(super::programs::jury_programs(problem).map(|program| program.path.clone()));
+        for file in problem
+            .cases
+            .iter()
+            .flat_map(|case| case.answer.iter().chain([&case.input]))
+        {
+            let target = file
+                .is_symlink()
+                .then(|| file.canonicalize().ok())
+                .flatten();
+            paths.extend(target.as_ref().unwrap_or(file).parent().map(Path::to_owned));
+        }
+    }
+    let canonical: BTreeSet<PathBuf> = paths
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    // What lies in the contest is hidden with it. The home folder covers nothing in this way,
+    // since a toolchain in it is made readable again.
+    let root = root.and_then(|root| root.canonicalize().ok());
+    let is_inside = |path: &PathBuf| {
+        root.as_ref()
+            .is_some_and(|root| path != root && path.starts_with(root))
+    };
+    canonical
+        .into_iter()
+        .filter(|path| !is_inside(path))
+        .collect()
+}

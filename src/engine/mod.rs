@@ -1,0 +1,20 @@
+//! Plans the runs, drives the thread pool, and sends events to one collector.
+
+mod confinement;
+mod contest;
+mod error;
+mod expected;
+mod gate;
+mod pool;
+mod prepare;
+mod programs;
+mod submission;
+mod time_limit;
+
+pub use confinement::{hidden_paths, try_backend};
+pub use contest::{Batch, Selection, assemble};
+pub use error::EngineError;
+pub use pool::{Engine, Entry, Event, Setup};
+pub use prepare::Prepared;
+pub use programs::programs_to_grade;
+pub use submission::{Options, Reuse};

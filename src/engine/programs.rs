@@ -1,0 +1,249 @@
+//! Takes programs from their files to something that runs, building each only once.
+
+use std::sync::{Arc, OnceLock};
+
+use bytesize::ByteSize;
+use serde::de::DeserializeOwned;
+
+use super::gate::Need;
+use super::{Engine, EngineError};
+use crate::judging::{Build, BuildFailure, Executable, Fault, Recipe, Source, Toolchain};
+use crate::model::{
+    Content, Digest, Judging, Problem, Program, ProgramFile, ProgramKind, Submission, TimeLimit,
+    ToolLimits,
+};
+use crate::sandbox::File;
+
+pub(super) struct Installed {
+    pub toolchain: Arc<Toolchain>,
+    /// Whether its probe compiles; tried at the first compile error.
+    works: OnceLock<Result<(), Fault>>,
+}
+
+impl Installed {
+    pub fn new(toolchain: Toolchain) -> Self {
+        Self {
+            toolchain: Arc::new(toolchain),
+            works: OnceLock::new(),
+        }
+    }
+}
+
+/// The outer error stops the command; the inner one fails this program alone.
+pub type Built<T> = Result<Result<T, BuildFailure>, EngineError>;
+
+/// The jury's programs that a grading may run.
+pub(super) fn jury_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
+    let checkers: Vec<_> = match &problem.judging {
+        Judging::Compare => Vec::new(),
+        Judging::Checkers(checkers) => checkers.iter().collect(),
+        Judging::Interactive {
+            interactor,
+            checker,
+        } => checker.iter().chain([interactor]).collect(),
+    };
+    let timed = problem
+        .solutions
+        .iter()
+        .filter(|solution| problem.limits.time == TimeLimit::Inferred && solution.must_be_in_time);
+    problem
+        .reference
+        .iter()
+        .chain(checkers.into_iter().map(|checker| &checker.program))
+        .chain(timed.flat_map(|solution| &solution.program))
+}
+
+/// For [`super::Setup::programs`].
+pub fn programs_to_grade<'a>(
+    problems: impl IntoIterator<Item = &'a Problem>,
+    submissions: impl IntoIterator<Item = &'a Submission>,
+) -> Vec<&'a Program> {
+    problems
+        .into_iter()
+        .flat_map(jury_programs)
+        .chain(
+            submissions
+                .into_iter()
+                .flat_map(|submission| &submission.program),
+        )
+        .collect()
+}
+
+/// A source that compiles. Its files stay in the store until a run needs them.
+pub struct Compiled {
+    pub source: Source,
+    pub build: Build,
+    executable: OnceLock<Executable>,
+}
+
+impl Engine {
+    pub fn recipe(&self, program: &Program) -> Result<Recipe, Fault> {
+        Ok(match &program.kind {
+            ProgramKind::Prebuilt => Recipe::Prebuilt,
+            ProgramKind::Scripted => Recipe::Scripted,
+            ProgramKind::Source(language) => {
+                Recipe::Language(self.toolchain(&language.id)?.clone())
+            }
+        })
+    }
+
+    pub(super) fn read(
+        &self,
+        program: &Program,
+        size_limit: Option<ByteSize>,
+        limits: ToolLimits,
+    ) -> Result<Source, BuildFailure> {
+        Source::read(program, self.recipe(program)?, size_limit, limits)
+    }
+
+    /// Reads and builds one of the jury's programs.
+    pub fn build(&self, program: &Program, limits: ToolLimits) -> Built<Executable> {
+        let compiled = match self.read(program, None, limits) {
+            Ok(source) => self.compile(source, self.fresh)?,
+            Err(failure) => Err(failure),
+        };
+        Ok(match compiled {
+            Ok(compiled) => self.executable(&compiled)?.map(drop).map(|()| {
+                compiled
+                    .executable
+                    .into_inner()
+                    .expect("it was just loaded")
+            }),
+            Err(failure) => Err(failure),
+        })
+    }
+
+    pub(super) fn compile(&self, source: Source, fresh: bool) -> Built<Compiled> {
+        let executable = OnceLock::new();
+        let known: Option<Result<Build, String>> = match source.needs_compiling() {
+            true if fresh => None,
+            true => self.store.artifact(source.key)?,
+            false => Some(Ok(Build::default())),
+        };
+        let build = match known {
+            Some(known) => source
+                .check_executable()
+                .and(known.map_err(BuildFailure::Rejected)),
+            None => self.run_compiler(&source).map(|(build, files)| {
+                _ = executable.set(Executable::new(&source, build.clone(), files));
+                build
+            }),
+        };
+        Ok(match build {
+            Ok(build) => Ok(Compiled {
+                source,
+                build,
+                executable,
+            }),
+            Err(BuildFailure::Rejected(message)) => {
+                Err(BuildFailure::Rejected(source.in_own_names(&message)))
+            }
+            Err(BuildFailure::Fault(Fault::Cancelled)) => return Err(EngineError::Cancelled),
+            Err(fault) => Err(fault),
+        })
+    }
+
+    pub(super) fn executable<'a>(&self, compiled: &'a Compiled) -> Built<&'a Executable> {
+        if let Some(executable) = compiled.executable.get() {
+            return Ok(Ok(executable));
+        }
+        let source = &compiled.source;
+        let files = match source.needs_compiling() {
+            true => self.store.artifact(files_key(source))?,
+            false => Some(source.files.clone()),
+        };
+        let files = files.map_or_else(|| self.run_compiler(source).map(|(_, files)| files), Ok);
+        Ok(files.map(|files| {
+            compiled
+                .executable
+                .get_or_init(|| Executable::new(source, compiled.build.clone(), files))
+        }))
+    }
+
+    pub(super) fn stored<T: DeserializeOwned>(
+        &self,
+        key: Digest,
+    ) -> Result<Option<T>, EngineError> {
+        Ok(if self.fresh {
+            None
+        } else {
+            self.store.artifact(key)?
+        })
+    }
+
+    fn run_compiler(&self, source: &Source) -> Result<(Build, Vec<File>), BuildFailure> {
+        let built = self.in_sandbox(source);
+        match &built {
+            Ok((build, files)) => {
+                self.store.put_artifact(files_key(source), files);
+                self.store.put_artifact(source.key, &Ok::<_, String>(build));
+            }
+            Err(BuildFailure::Rejected(message)) => {
+                if let Some(language) = source.recipe.language() {
+                    self.try_toolchain(&language.id, source.limits)?;
+                }
+                self.store
+                    .put_artifact(source.key, &Err::<Build, _>(message));
+            }
+            Err(BuildFailure::Fault(_)) => {}
+        }
+        built
+    }
+
+    fn in_sandbox(&self, source: &Source) -> Result<(Build, Vec<File>), BuildFailure> {
+        self.with_worker(Need::Memory(source.limits.memory), |worker| {
+            match worker.compile(source) {
+                Err(BuildFailure::Fault(fault)) => Err(fault),
+                built => Ok(built),
+            }
+        })?
+    }
+
+    /// Compiles the language's probe, which tells a broken toolchain from a broken submission.
+    pub fn try_toolchain(&self, language: &str, limits: ToolLimits) -> Result<(), Fault> {
+        let installed = self.installed(language)?;
+        if installed.toolchain.language.probe.is_empty() {
+            return Ok(());
+        }
+        let compile_probe = || {
+            let language = &installed.toolchain.language;
+            let file = ProgramFile {
+                name: "probe".into(),
+                content: Content::InMemory(language.probe.as_bytes().into()),
+                included: false,
+            };
+            let probe = Program {
+                path: "probe".into(),
+                kind: ProgramKind::Source(language.clone()),
+                files: vec![file],
+                entry: None,
+            };
+            self.read(&probe, None, limits).and_then(|source| self.in_sandbox(&source)).map(drop).map_err(|failure| match failure {
+                BuildFailure::Fault(fault) => fault,
+                BuildFailure::Rejected(message) => Fault::Judge(format!(
+                    "the {0} toolchain cannot compile even an empty program. To fix it, {1}, or check [compiler] and [languages.{0}] in judge.toml. It said: {message}",
+                    language.id, language.install
+                )),
+            })
+        };
+        installed.works.get_or_init(compile_probe).clone()
+    }
+
+    /// The toolchain of a language among [`super::Setup::programs`], or why there is none.
+    pub fn toolchain(&self, language: &str) -> Result<&Arc<Toolchain>, Fault> {
+        Ok(&self.installed(language)?.toolchain)
+    }
+
+    fn installed(&self, language: &str) -> Result<&Installed, Fault> {
+        match self.toolchains.get(language) {
+            Some(found) => found.as_ref().map_err(|cause| Fault::Judge(cause.clone())),
+            None => Err(Fault::Judge(format!(
+                "the {language} toolchain was not looked for at the start"
+            ))),
+        }
+    }
+}
+
+fn files_key(source: &Source) -> Digest {
+    Digest::of(&("files", source.key))
+}

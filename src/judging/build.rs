@@ -1,0 +1,232 @@
+//! Compiles a source in the sandbox, into a program that can be started.
+
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+
+use super::command::Blanks;
+use super::source::{self, OUTPUT};
+use super::worker::capture;
+use super::{BuildFailure, Fault, Recipe, Source, Worker, java, tool};
+use crate::model::{Digest, text};
+use crate::sandbox::{self, Command, Exit, File, Limits, MemoryFile, Outcome, Sandbox};
+
+const MESSAGE_LIMIT: usize = 4 << 10;
+
+/// What compiling found out, which is worth knowing without the files.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Build {
+    pub main_class: Option<String>,
+}
+
+pub struct Executable {
+    /// The key of its source.
+    pub key: Digest,
+    pub recipe: Recipe,
+    pub(super) files: Vec<File>,
+    main: Option<PathBuf>,
+    sources: Vec<PathBuf>,
+    build: Build,
+}
+
+impl Executable {
+    pub fn new(source: &Source, build: Build, files: Vec<File>) -> Self {
+        Self {
+            key: source.key,
+            recipe: source.recipe.clone(),
+            files,
+            main: source.main.clone(),
+            sources: source_names(source),
+            build,
+        }
+    }
+
+    /// `memory` is the limit that a managed runtime is told.
+    pub(super) fn command(
+        &self,
+        sandbox: &Sandbox,
+        args: &[String],
+        memory: ByteSize,
+        limits: Limits,
+    ) -> Command {
+        let blanks = Blanks {
+            recipe: &self.recipe,
+            dir: sandbox.program_path(),
+            scratch: sandbox.scratch_path(),
+            sources: &self.sources,
+            main: self.main.as_deref(),
+            class: self.build.main_class.as_deref(),
+            memory,
+        };
+        match &self.recipe {
+            Recipe::Language(toolchain) => blanks.command(&toolchain.language.run, args, limits),
+            Recipe::Prebuilt => blanks.command(&["{output}"], args, limits),
+            Recipe::Scripted => blanks.command(&["{dir}/run"], args, limits),
+        }
+    }
+}
+
+fn source_names(source: &Source) -> Vec<PathBuf> {
+    let names = source.files.iter().map(|file| file.name.clone());
+    names
+        .filter(|name| {
+            source
+                .recipe
+                .language()
+                .is_some_and(|language| language.is_source(name))
+        })
+        .collect()
+}
+
+fn has(files: &[File], name: &str) -> bool {
+    files.iter().any(|file| file.name == Path::new(name))
+}
+
+/// The command that builds a source; `None` if it runs as it is.
+fn compile_command(source: &Source) -> Option<Vec<&str>> {
+    match &source.recipe {
+        Recipe::Language(toolchain) if !toolchain.language.compile.is_empty() => Some(
+            toolchain
+                .language
+                .compile
+                .iter()
+                .map(String::as_str)
+                .collect(),
+        ),
+        Recipe::Scripted if has(&source.files, "build") => Some(vec!["./build"]),
+        _ => None,
+    }
+}
+
+impl Source {
+    pub fn needs_compiling(&self) -> bool {
+        compile_command(self).is_some()
+    }
+
+    /// Refuses a prebuilt file that this host could never execute.
+    pub fn check_executable(&self) -> Result<(), BuildFailure> {
+        let (Recipe::Prebuilt, [file]) = (&self.recipe, &self.files[..]) else {
+            return Ok(());
+        };
+        let this_machine = if cfg!(target_arch = "x86_64") {
+            62
+        } else {
+            183
+        };
+        let what = match &file.bytes[..] {
+            [b'#', b'!', ..] => return Ok(()),
+            [0x7f, b'E', b'L', b'F', 2, ..]
+                if file.bytes.get(18..20) == Some(&[this_machine, 0]) =>
+            {
+                return Ok(());
+            }
+            [0x7f, b'E', b'L', b'F', ..] => "is built for another processor, or for 32 bits",
+            [b'M', b'Z', ..] => "is a Windows program",
+            [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => {
+                "is a macOS program or a Java class"
+            }
+            [] => "is empty",
+            _ => "is no executable",
+        };
+        Err(BuildFailure::Rejected(format!(
+            "the file {what}: hand in a Linux {} executable, or a source file with its extension",
+            std::env::consts::ARCH
+        )))
+    }
+}
+
+impl Worker {
+    pub fn compile(&mut self, source: &Source) -> Result<(Build, Vec<File>), BuildFailure> {
+        let Some(template) = compile_command(source) else {
+            return Ok((Build::default(), source.files.clone()));
+        };
+        let sandbox = self.jury.ready(None)?;
+        for file in &source.files {
+            sandbox.scratch.add(&file.name, &file.bytes)?;
+        }
+        let blanks = Blanks {
+            recipe: &source.recipe,
+            // Relative names keep messages short, and `./` keeps them from being read as options.
+            dir: Path::new("."),
+            scratch: sandbox.scratch_path(),
+            sources: &source_names(source),
+            main: source.main.as_deref(),
+            class: None,
+            memory: source.limits.memory,
+        };
+        let command = blanks.command(&template, &[], tool::limits(source.limits));
+        let (outcome, printed) = capture(sandbox, &command, &MemoryFile::holding(&[])?).map_err(
+            |error| match error {
+                sandbox::Error::Exec(cause) => Fault::Judge(format!(
+                    "cannot start the compiler {}: {cause}",
+                    command.args[0].display()
+                )),
+                other => other.into(),
+            },
+        )?;
+        if outcome.exit != Exit::Code(0) || tool::passed_limit(&outcome, source.limits).is_some() {
+            return Err(rejection(source, &outcome, &printed));
+        }
+
+        let mut size = 0;
+        let files = sandbox.scratch.files(|name, length| {
+            let is_cache = name.as_os_str().as_encoded_bytes().starts_with(b".");
+            size += if is_cache { 0 } else { length };
+            !is_cache && size <= source.limits.output.as_u64()
+        })?;
+        if size > source.limits.output.as_u64() {
+            return Err(BuildFailure::Rejected(format!(
+                "the compiler passed its output size limit of {}",
+                source.limits.output
+            )));
+        }
+        let mut build = Build::default();
+        match source.recipe.language() {
+            Some(language) if source::uses(language, "{class}") => {
+                build.main_class = Some(
+                    java::main_class(&files, source.wanted_class.as_deref())
+                        .map_err(BuildFailure::Rejected)?,
+                );
+            }
+            Some(language) if language.run[0] == "{output}" && !has(&files, OUTPUT) => {
+                return Err(Fault::Judge(format!(
+                    "the {} compile command succeeded without writing {{output}}",
+                    language.id
+                ))
+                .into());
+            }
+            None if !has(&files, "run") => {
+                return Err(BuildFailure::Rejected(
+                    "the build script made no `run`".into(),
+                ));
+            }
+            _ => {}
+        }
+        Ok((build, files))
+    }
+}
+
+fn rejection(source: &Source, outcome: &Outcome, printed: &[u8]) -> BuildFailure {
+    let said = [text::head(printed, 2 * MESSAGE_LIMIT), &outcome.stderr.head].concat();
+    let mentions = |words: &str| memchr::memmem::find(&said, words.as_bytes()).is_some();
+    let too_large = mentions("File size limit exceeded") || mentions("File too large");
+    let cause = match tool::passed_limit(outcome, source.limits) {
+        Some(limit) => format!("the compiler {limit}\n"),
+        None if too_large => format!(
+            "the compiler passed its output size limit of {}\n",
+            source.limits.output
+        ),
+        None if said.is_empty() => {
+            format!("the compiler {}", super::ending::describe(outcome.exit))
+        }
+        None => String::new(),
+    };
+    let message = (cause + &text::clipped(&said, MESSAGE_LIMIT))
+        .trim_end()
+        .to_owned();
+    if tool::host_was_at_fault(outcome, source.limits) || mentions("No space left on device") {
+        return Fault::Judge(format!("the host could not finish compiling: {message}")).into();
+    }
+    BuildFailure::Rejected(message)
+}

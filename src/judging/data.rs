@@ -1,0 +1,122 @@
+//! An input or an expected output, known by its content. Small ones stay in memory.
+
+use std::borrow::Cow;
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+
+use super::Fault;
+use crate::load;
+use crate::model::{Digest, text};
+use crate::sandbox::Contents;
+
+const PREVIEW: usize = 400;
+
+#[derive(Debug, Clone)]
+pub struct Data {
+    pub digest: Digest,
+    pub size: ByteSize,
+    place: Place,
+}
+
+#[derive(Debug, Clone)]
+enum Place {
+    Memory(Arc<[u8]>),
+    File {
+        path: PathBuf,
+        stamp: Stamp,
+        needs_cleaning: bool,
+        preview: String,
+    },
+}
+
+/// Changes when a file is written.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Stamp(u64, i64, i64);
+
+impl Stamp {
+    fn of(file: &Metadata) -> Self {
+        Self(file.len(), file.mtime(), file.mtime_nsec())
+    }
+}
+
+impl Data {
+    /// The most that is held in memory for each file of a contest.
+    pub const SMALL: usize = 4 << 10;
+
+    pub fn in_memory(bytes: &[u8]) -> Self {
+        Self {
+            digest: Digest::of_bytes(bytes),
+            size: ByteSize(bytes.len() as u64),
+            place: Place::Memory(bytes.into()),
+        }
+    }
+
+    /// Unless `binary`, a file saved on Windows gives what its clean twin would.
+    pub fn from_file(path: &Path, binary: bool) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let stamp = Stamp::of(&file.metadata()?);
+        let raw = Contents::of(&file)?;
+        let bytes = if binary {
+            Cow::Borrowed(&*raw)
+        } else {
+            load::clean_text(&raw)
+        };
+        if bytes.len() <= Self::SMALL {
+            return Ok(Self::in_memory(&bytes));
+        }
+        let needs_cleaning = !std::ptr::eq(&*bytes, &*raw);
+        let place = Place::File {
+            path: path.to_owned(),
+            stamp,
+            needs_cleaning,
+            preview: text::clipped(&bytes, PREVIEW),
+        };
+        Ok(Self {
+            digest: Digest::of_bytes(&bytes),
+            size: ByteSize(bytes.len() as u64),
+            place,
+        })
+    }
+
+    /// The start, made visible.
+    pub fn preview(&self) -> String {
+        match &self.place {
+            Place::Memory(bytes) => text::clipped(bytes, PREVIEW),
+            Place::File { preview, .. } => preview.clone(),
+        }
+    }
+
+    /// Fails if the file is no longer the one that was hashed, or a result would be filed wrongly.
+    pub fn with_bytes<T>(&self, work: impl FnOnce(&[u8]) -> T) -> Result<T, Fault> {
+        let (path, stamp, needs_cleaning) = match &self.place {
+            Place::Memory(bytes) => return Ok(work(bytes)),
+            Place::File {
+                path,
+                stamp,
+                needs_cleaning,
+                ..
+            } => (path, stamp, *needs_cleaning),
+        };
+        let unreadable = |cause| Fault::Judge(format!("cannot read {}: {cause}", path.display()));
+        let raw = File::open(path)
+            .and_then(|file| Contents::of(&file))
+            .map_err(unreadable)?;
+        let result = if needs_cleaning {
+            work(&load::clean_text(&raw))
+        } else {
+            work(&raw)
+        };
+        if Stamp::of(&fs::metadata(path).map_err(unreadable)?) != *stamp {
+            return Err(Fault::Judge(format!(
+                "{} changed during the grading: grade again",
+                path.display()
+            )));
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,172 @@
+//! Names the verdict that follows from how a run ended, before its output is looked at.
+
+use bytesize::ByteSize;
+
+use super::worker::SUBMISSION_SCRATCH;
+use super::{Allowance, Recipe};
+use crate::model::{Verdict, text};
+use crate::sandbox::{Exit, MAX_SCRATCH_FILES, MAX_TASKS, Outcome, Stop};
+
+/// `None` for a clean exit within all limits.
+pub(super) fn failure(
+    outcome: &Outcome,
+    written: ByteSize,
+    output_limit: ByteSize,
+    allowance: &Allowance,
+    recipe: &Recipe,
+) -> Option<(Verdict, String)> {
+    let said = |words: &str| {
+        [&outcome.stderr.head, &outcome.stderr.tail]
+            .iter()
+            .any(|part| memchr::memmem::find(part, words.as_bytes()).is_some())
+    };
+    let crashed = outcome.exit != Exit::Code(0);
+    let heap_is_full = || {
+        recipe
+            .language()
+            .is_some_and(|language| language.out_of_memory.iter().any(|words| said(words)))
+    };
+    let (cpu, limit) = (text::duration(outcome.cpu), text::duration(allowance.time));
+    Some(match outcome.stopped {
+        _ if outcome.memory > allowance.memory => (
+            Verdict::MemoryLimit,
+            format!(
+                "used {} of memory, stack included; the limit is {}",
+                outcome.memory, allowance.memory
+            ),
+        ),
+        _ if written > output_limit => (
+            Verdict::OutputLimit,
+            format!("printed more than the output limit of {output_limit}"),
+        ),
+        _ if crashed && heap_is_full() => (
+            Verdict::MemoryLimit,
+            format!(
+                "filled its heap; the memory limit is {}",
+                allowance.stated_memory
+            ),
+        ),
+        Some(_) if outcome.cpu > allowance.time => (
+            Verdict::TimeLimit,
+            format!("still computing when stopped after {cpu} of CPU time; the limit is {limit}"),
+        ),
+        None if outcome.cpu > allowance.time => (
+            Verdict::TimeLimit,
+            format!("took {cpu} of CPU time; the limit is {limit}"),
+        ),
+        Some(Stop::Wall) if outcome.waited >= allowance.patience() => (
+            Verdict::JudgeError,
+            format!(
+                "the machine is too busy to time a program: it got {cpu} of CPU time in {}",
+                text::duration(outcome.wall)
+            ),
+        ),
+        Some(Stop::Wall) => {
+            let wall = text::duration(outcome.wall);
+            (
+                Verdict::TimeLimit,
+                format!(
+                    "idle (asleep or waiting for input) when the wall-clock limit stopped it after {wall}, with {cpu} of CPU time used"
+                ),
+            )
+        }
+        Some(Stop::Tasks) => (
+            Verdict::RuntimeError,
+            format!("had more than {MAX_TASKS} threads at once"),
+        ),
+        Some(Stop::Scratch) => (
+            Verdict::RuntimeError,
+            format!(
+                "filled its scratch folder, which holds {SUBMISSION_SCRATCH} in {MAX_SCRATCH_FILES} files"
+            ),
+        ),
+        _ if crashed => {
+            let forked = [
+                "fork",
+                "subprocess",
+                "multiprocessing",
+                "Cannot run program",
+                "spawn",
+            ]
+            .into_iter()
+            .any(said)
+                && (said("not permitted") || said("Cannot fork") || said("EPERM"));
+            let note = if forked {
+                "; a submission may start threads, but no other process"
+            } else {
+                ""
+            };
+            (Verdict::RuntimeError, describe(outcome.exit) + note)
+        }
+        _ => return None,
+    })
+}
+
+/// Why the machine, not the program, may have decided this run.
+pub(super) fn doubt(outcome: &Outcome, allowance: &Allowance) -> Option<String> {
+    match outcome.stopped {
+        None | Some(Stop::Wall) if outcome.cpu > allowance.time => Some(format!(
+            "took {}, only just over the limit",
+            text::duration(outcome.cpu)
+        )),
+        Some(Stop::Wall) if outcome.waited > outcome.wall / 10 => Some(format!(
+            "waited {} for a core",
+            text::duration(outcome.waited)
+        )),
+        _ => killed_from_outside(outcome).then(|| describe(outcome.exit)),
+    }
+}
+
+/// As by the kernel when the host is out of memory, or by a batch system that ends the job.
+pub(super) fn killed_from_outside(outcome: &Outcome) -> bool {
+    outcome.stopped.is_none()
+        && matches!(
+            outcome.exit,
+            Exit::Signal(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP)
+        )
+}
+
+/// Completes "the program ...".
+pub(super) fn describe(exit: Exit) -> String {
+    let signal = match exit {
+        Exit::Code(code) => return format!("ended with exit code {code}"),
+        Exit::Signal(signal) => signal,
+    };
+    let (name, meaning) = match signal {
+        libc::SIGSEGV => (
+            "SIGSEGV",
+            "segmentation fault: it used memory that is not its own, as through a bad index or pointer",
+        ),
+        libc::SIGABRT => (
+            "SIGABRT",
+            "aborted: a failed assertion, an uncaught exception or a damaged heap",
+        ),
+        libc::SIGFPE => (
+            "SIGFPE",
+            "arithmetic fault: usually an integer division or remainder by zero",
+        ),
+        libc::SIGILL => (
+            "SIGILL",
+            "illegal instruction: often a function that ends without returning its value",
+        ),
+        libc::SIGTRAP => (
+            "SIGTRAP",
+            "trap: it reached code that the compiler took to be unreachable",
+        ),
+        libc::SIGBUS => (
+            "SIGBUS",
+            "bus error: a misaligned access, or one past the end of a mapped file",
+        ),
+        libc::SIGPIPE => ("SIGPIPE", "broken pipe: it wrote after the reader had gone"),
+        libc::SIGXFSZ => ("SIGXFSZ", "it wrote too large a file"),
+        libc::SIGSYS => (
+            "SIGSYS",
+            "a system call of another architecture, which the sandbox refuses",
+        ),
+        libc::SIGALRM => ("SIGALRM", "its own alarm went off"),
+        libc::SIGKILL => ("SIGKILL", "by itself, or by the host for lack of memory"),
+        libc::SIGTERM => ("SIGTERM", "asked to terminate"),
+        _ => return format!("was killed by signal {signal}"),
+    };
+    format!("was killed by {name} ({meaning})")
+}

@@ -1,0 +1,276 @@
+//! Walks a problem's groups: decides which cases are run, and adds their results up.
+
+use std::collections::HashMap;
+
+use crate::model::{
+    Award, CaseResult, CheckerScore, Group, GroupResult, Member, Problem, Score, ScoreRule,
+    Verdict, VerdictRule,
+};
+
+/// How far to go on after a case has failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Thoroughness {
+    /// As the problem's groups say.
+    #[default]
+    Usual,
+    /// Nothing more is run.
+    FailFast,
+}
+
+pub struct Scored {
+    pub verdict: Verdict,
+    /// `None` for JE.
+    pub score: Option<Score>,
+    pub solved: bool,
+    pub groups: Vec<GroupResult>,
+    /// One for each of the problem's cases, named.
+    pub cases: Vec<CaseResult>,
+}
+
+/// `run(cases, stop)` gives the results of those cases, by index and in order; with `stop`, only
+/// up to the first that fails.
+pub fn score<E>(
+    problem: &Problem,
+    thoroughness: Thoroughness,
+    run: impl FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>,
+) -> Result<Scored, E> {
+    let mut walk = Walk {
+        problem,
+        thoroughness,
+        run,
+        results: vec![None; problem.cases.len()],
+        groups: Vec::new(),
+        failures: HashMap::new(),
+    };
+    let root = walk.group(&problem.scoring, false, None)?;
+    let cases: Vec<CaseResult> = walk
+        .results
+        .into_iter()
+        .zip(&problem.cases)
+        .map(|(result, case)| CaseResult {
+            name: case.name.clone(),
+            ..result.unwrap_or_else(|| CaseResult::bare(Verdict::Skipped, ""))
+        })
+        .collect();
+    let unsure = cases.iter().any(|case| case.verdict == Verdict::JudgeError);
+    let verdict = if unsure {
+        Verdict::JudgeError
+    } else {
+        root.verdict()
+    };
+    let full_marks = problem.points.is_none_or(|points| root.score >= points);
+    let solved = verdict == Verdict::Accepted
+        && full_marks
+        && (problem.points.is_some() || root.any_failure.is_none());
+    Ok(Scored {
+        verdict,
+        score: (!unsure).then(|| root.score.settled()),
+        solved,
+        groups: walk.groups,
+        cases,
+    })
+}
+
+/// A failing case's index and verdict.
+type Failure = (usize, Verdict);
+
+/// The result of a case or a group.
+#[derive(Clone, Copy)]
+struct Tally {
+    /// The one that gives it its verdict.
+    failure: Option<Failure>,
+    /// The first beneath it, even if the group forgives it.
+    any_failure: Option<Failure>,
+    score: Score,
+}
+
+impl Tally {
+    fn verdict(&self) -> Verdict {
+        self.failure
+            .map_or(Verdict::Accepted, |(_, verdict)| verdict)
+    }
+}
+
+struct Walk<'a, F> {
+    problem: &'a Problem,
+    thoroughness: Thoroughness,
+    run: F,
+    results: Vec<Option<CaseResult>>,
+    groups: Vec<GroupResult>,
+    /// Of the named groups so far that did not pass in full.
+    failures: HashMap<&'a str, Failure>,
+}
+
+impl<'a, E, F: FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>> Walk<'a, F> {
+    /// `skipped_for` is the failure because of which none of the group is run.
+    fn group(
+        &mut self,
+        group: &'a Group,
+        ignored: bool,
+        skipped_for: Option<Failure>,
+    ) -> Result<Tally, E> {
+        let ignored = ignored || group.ignored;
+        let unmet = || {
+            group
+                .requires
+                .iter()
+                .find_map(|name| self.failures.get(name.as_str()).copied())
+        };
+        let skipped_for = skipped_for.or_else(unmet);
+        let place = self.groups.len();
+        let fail_fast = self.thoroughness == Thoroughness::FailFast && !ignored;
+
+        let mut tallies: Vec<Tally> = Vec::new();
+        let mut stopped_by = skipped_for;
+        for members in group
+            .members
+            .chunk_by(|a, b| matches!((a, b), (Member::Case(_), Member::Case(_))))
+        {
+            let judged = tallies.len();
+            match members {
+                [Member::Group(inner)] => {
+                    let tally = self.group(inner, ignored, stopped_by)?;
+                    tallies.extend((stopped_by.is_none() && !inner.ignored).then_some(tally));
+                }
+                _ if stopped_by.is_some() => {}
+                cases => tallies.extend(self.cases(cases, group.stop_at_failure || fail_fast)?),
+            }
+            let failure = |tally: &Tally| {
+                if fail_fast {
+                    tally.any_failure
+                } else {
+                    tally.failure.filter(|_| group.stop_at_failure)
+                }
+            };
+            stopped_by = stopped_by.or_else(|| tallies[judged..].iter().find_map(failure));
+        }
+
+        let tally = match skipped_for {
+            Some(_) => Tally {
+                failure: skipped_for,
+                any_failure: skipped_for,
+                score: Score::ZERO,
+            },
+            None => combine(group, &tallies),
+        };
+        if !group.name.is_empty() {
+            self.failures.extend(
+                tally
+                    .any_failure
+                    .map(|failure| (group.name.as_str(), failure)),
+            );
+            let verdict = if skipped_for.is_some() {
+                Verdict::Skipped
+            } else {
+                tally.verdict()
+            };
+            let points = best(self.problem, group).map(Score::settled);
+            self.groups.insert(
+                place,
+                GroupResult {
+                    name: group.name.clone(),
+                    verdict,
+                    score: tally.score.settled(),
+                    points,
+                },
+            );
+        }
+        Ok(tally)
+    }
+
+    fn cases(&mut self, members: &[Member], stop: bool) -> Result<Vec<Tally>, E> {
+        let index = |member: &Member| {
+            if let Member::Case(index) = member {
+                Some(*index)
+            } else {
+                None
+            }
+        };
+        let indices: Vec<usize> = members.iter().filter_map(index).collect();
+        let results = (self.run)(&indices, stop)?;
+        let tally = |(index, result): (usize, CaseResult)| {
+            let worth = self.problem.cases[index].worth;
+            let failure = result
+                .verdict
+                .is_failure()
+                .then_some((index, result.verdict));
+            let score = match (failure, result.award) {
+                (Some(_), _) => worth.rejected,
+                (None, None) => worth.accepted,
+                (None, Some(Award::Share(share))) => worth.accepted.times(share),
+                (None, Some(Award::Points(points))) => points,
+            };
+            self.results[index] = Some(result);
+            Tally {
+                failure,
+                any_failure: failure,
+                score,
+            }
+        };
+        Ok(indices.into_iter().zip(results).map(tally).collect())
+    }
+}
+
+fn combine(group: &Group, members: &[Tally]) -> Tally {
+    use Verdict::{JudgeError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
+    let failures = || members.iter().filter_map(|member| member.failure);
+    let badness = |(index, verdict): &Failure| {
+        (
+            [
+                JudgeError,
+                RuntimeError,
+                MemoryLimit,
+                TimeLimit,
+                OutputLimit,
+            ]
+            .iter()
+            .take_while(|worse| *worse != verdict)
+            .count(),
+            *index,
+        )
+    };
+    let failure = match group.verdict {
+        _ if group.accept_if_any && members.iter().any(|member| member.failure.is_none()) => None,
+        VerdictRule::FirstFailure => failures().min(),
+        VerdictRule::WorstFailure => failures().min_by_key(badness),
+        VerdictRule::AlwaysAccept => None,
+    };
+    let scores: Vec<Score> = members.iter().map(|member| member.score).collect();
+    let score = aggregate(group.score, &scores, failures().next().is_none());
+    Tally {
+        failure,
+        any_failure: members.iter().filter_map(|member| member.any_failure).min(),
+        score,
+    }
+}
+
+fn aggregate(rule: ScoreRule, scores: &[Score], all_accepted: bool) -> Score {
+    let each = || scores.iter().copied();
+    match rule {
+        _ if scores.is_empty() => Score::ZERO,
+        ScoreRule::Sum => each().sum(),
+        ScoreRule::Average => each().sum::<Score>().times(1.0 / scores.len() as f64),
+        ScoreRule::Min => each().min().unwrap_or_default(),
+        ScoreRule::Max => each().max().unwrap_or_default(),
+        ScoreRule::AllOrNothing(points) if all_accepted => points,
+        ScoreRule::AllOrNothing(_) => Score::ZERO,
+    }
+}
+
+/// A group's score with every case accepted; `None` where a checker's points have no bound.
+fn best(problem: &Problem, group: &Group) -> Option<Score> {
+    let mut scores = Vec::new();
+    for member in &group.members {
+        match member {
+            Member::Case(index)
+                if problem.cases[*index].worth.checker_score == CheckerScore::Required =>
+            {
+                return None;
+            }
+            Member::Case(index) => scores.push(problem.cases[*index].worth.accepted),
+            Member::Group(inner) if inner.ignored => {}
+            Member::Group(inner) => scores.push(best(problem, inner)?),
+        }
+    }
+    Some(aggregate(group.score, &scores, true))
+}

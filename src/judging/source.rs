@@ -1,0 +1,280 @@
+//! A program's files, read once and named as the compiler will see them.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+
+use super::{Fault, Toolchain, java};
+use crate::load;
+use crate::model::{Content, Digest, Language, Program, ProgramKind, ToolLimits};
+use crate::sandbox::File;
+
+/// What a prebuilt executable and a compiler's output are called.
+pub(super) const OUTPUT: &str = "a.out";
+
+#[derive(Debug, Clone)]
+pub enum BuildFailure {
+    /// The program's own fault, with the compiler's message or the like.
+    Rejected(String),
+    Fault(Fault),
+}
+
+impl<T: Into<Fault>> From<T> for BuildFailure {
+    fn from(fault: T) -> Self {
+        Self::Fault(fault.into())
+    }
+}
+
+/// How a program is built and started.
+#[derive(Debug, Clone)]
+pub enum Recipe {
+    Prebuilt,
+    Scripted,
+    Language(Arc<Toolchain>),
+}
+
+impl Recipe {
+    pub fn language(&self) -> Option<&Language> {
+        match self {
+            Self::Language(toolchain) => Some(&toolchain.language),
+            Self::Prebuilt | Self::Scripted => None,
+        }
+    }
+}
+
+pub struct Source {
+    pub recipe: Recipe,
+    pub files: Vec<File>,
+    /// The file to start from, where the language has to be told.
+    pub main: Option<PathBuf>,
+    pub(super) wanted_class: Option<String>,
+    /// Of the contents alone.
+    pub digest: Digest,
+    /// Of everything that can change the build.
+    pub key: Digest,
+    pub limits: ToolLimits,
+    /// A lone file's name inside, and as it was handed in.
+    renamed: Option<(String, String)>,
+}
+
+impl Source {
+    pub fn read(
+        program: &Program,
+        recipe: Recipe,
+        size_limit: Option<ByteSize>,
+        limits: ToolLimits,
+    ) -> Result<Self, BuildFailure> {
+        let mut files = Vec::new();
+        let (mut own_size, mut own_contents) = (0, Vec::new());
+        for file in &program.files {
+            let raw = match &file.content {
+                Content::InMemory(bytes) => bytes.to_vec(),
+                Content::OnDisk(path) => fs::read(path).map_err(|cause| {
+                    Fault::Judge(format!("cannot read {}: {cause}", path.display()))
+                })?,
+            };
+            let bytes = cleaned(raw, &file.name, &recipe);
+            let content = Digest::of_bytes(&bytes);
+            if !file.included {
+                own_size += bytes.len() as u64;
+                own_contents.push(content);
+            }
+            files.push((
+                File {
+                    name: file.name.clone(),
+                    bytes,
+                },
+                content,
+            ));
+        }
+        if let (Some(limit), ProgramKind::Source(_)) = (size_limit, &program.kind)
+            && own_size > limit.as_u64()
+        {
+            return Err(BuildFailure::Rejected(format!(
+                "the source has {own_size} bytes; the limit is {}",
+                limit.as_u64()
+            )));
+        }
+        own_contents.sort();
+        let (mut files, contents): (Vec<File>, Vec<Digest>) = files.into_iter().unzip();
+
+        let renamed = rename(&mut files, &recipe);
+        let language = recipe.language();
+        let main = match language.filter(|language| uses(language, "{main}")) {
+            Some(language) => Some(main_file(&files, language, program)?),
+            None => None,
+        };
+        let wanted_class = program
+            .entry
+            .clone()
+            .filter(|_| language.is_some_and(|language| uses(language, "{class}")));
+        let how = match &recipe {
+            Recipe::Language(toolchain) => Some((
+                &toolchain.language.compile,
+                &toolchain.language.extensions,
+                &toolchain.language.environment,
+                toolchain.digest,
+                uses(&toolchain.language, "{class}"),
+            )),
+            Recipe::Prebuilt | Recipe::Scripted => None,
+        };
+        let names: Vec<_> = files.iter().map(|file| file.name.as_os_str()).collect();
+        let main_name = main.as_deref().map(Path::as_os_str);
+        let key = Digest::of(&(
+            "build",
+            super::RULES_VERSION,
+            program.kind.language_id(),
+            how,
+            names,
+            contents,
+            main_name,
+            &wanted_class,
+            limits,
+        ));
+        Ok(Self {
+            recipe,
+            main,
+            wanted_class,
+            digest: Digest::of(&own_contents),
+            key,
+            limits,
+            renamed,
+            files,
+        })
+    }
+
+    /// Gives a compiler's message the name that the author knows the file by.
+    pub fn in_own_names(&self, message: &str) -> String {
+        match &self.renamed {
+            Some((inside, own)) => message
+                .replace(&format!("./{inside}"), inside)
+                .replace(inside, own),
+            None => message.to_owned(),
+        }
+    }
+}
+
+pub(super) fn uses(language: &Language, placeholder: &str) -> bool {
+    language
+        .compile
+        .iter()
+        .chain(&language.run)
+        .any(|word| word.contains(placeholder))
+}
+
+/// Undoes what an editor on Windows adds and a compiler or the kernel would trip over.
+fn cleaned(raw: Vec<u8>, name: &Path, recipe: &Recipe) -> Vec<u8> {
+    let clean = match recipe {
+        Recipe::Language(toolchain)
+            if toolchain.language.is_source(name)
+                || name
+                    .extension()
+                    .is_none_or(|ending| ending == "h" || ending == "hpp") =>
+        {
+            load::clean_source(&raw)
+        }
+        Recipe::Prebuilt
+            if raw
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(&raw)
+                .starts_with(b"#!")
+                && !raw.contains(&0) =>
+        {
+            load::clean_text(&raw)
+        }
+        _ => Cow::Borrowed(&raw[..]),
+    };
+    if std::ptr::eq(&*clean, &raw[..]) {
+        raw
+    } else {
+        clean.into_owned()
+    }
+}
+
+/// A lone file gets a plain name, so that no name can be taken for an option or a library module
+/// and identical programs share a build. Java files are named after their public class.
+fn rename(files: &mut [File], recipe: &Recipe) -> Option<(String, String)> {
+    let own_name = match &*files {
+        [lone] if !matches!(recipe, Recipe::Scripted) => Some(crate::model::text::visible(
+            lone.name.as_os_str().as_encoded_bytes(),
+        )),
+        _ => None,
+    };
+    if own_name.is_some() {
+        files[0].name = match recipe.language() {
+            Some(language) => {
+                let ending = files[0].name.extension().and_then(|ending| {
+                    language
+                        .extensions
+                        .iter()
+                        .find(|known| ending.eq_ignore_ascii_case(known))
+                });
+                Path::new("main").with_extension(
+                    ending
+                        .or(language.extensions.first())
+                        .map_or("", String::as_str),
+                )
+            }
+            None => OUTPUT.into(),
+        };
+    }
+    for index in 0..files.len() {
+        let file = &files[index];
+        if recipe.language().is_some()
+            && file
+                .name
+                .extension()
+                .is_some_and(|ending| ending.eq_ignore_ascii_case("java"))
+        {
+            let class = java::public_type(&file.bytes).filter(|class| class.len() < 200);
+            let proper = class.map_or_else(
+                || file.name.with_extension("java"),
+                |class| file.name.with_file_name(class + ".java"),
+            );
+            if files.iter().all(|other| other.name != proper) {
+                files[index].name = proper;
+            }
+        }
+    }
+    own_name.map(|own| (files[0].name.to_string_lossy().into_owned(), own))
+}
+
+fn main_file(
+    files: &[File],
+    language: &Language,
+    program: &Program,
+) -> Result<PathBuf, BuildFailure> {
+    let mut sources: Vec<&Path> = files
+        .iter()
+        .map(|file| file.name.as_path())
+        .filter(|name| language.is_source(name))
+        .collect();
+    sources.sort_by_key(|name| name.components().count());
+    let named = |stem: &std::ffi::OsStr| {
+        sources.iter().find(|name| {
+            name.file_stem()
+                .is_some_and(|own| own.eq_ignore_ascii_case(stem))
+        })
+    };
+    let stated = || {
+        sources
+            .iter()
+            .find(|name| program.entry.as_deref().map(Path::new) == Some(**name))
+    };
+    let lone = || sources.first().filter(|_| sources.len() == 1);
+    let found = stated()
+        .or_else(|| named("__main__".as_ref()))
+        .or_else(|| named("main".as_ref()))
+        .or_else(lone)
+        .or_else(|| named(program.path.file_name()?));
+    found.map(|name| name.to_path_buf()).ok_or_else(|| {
+        let ending = language.extensions.first().map_or("", String::as_str);
+        BuildFailure::Rejected(format!(
+            "cannot tell which of the {} source files to start from: name it main.{ending}",
+            sources.len()
+        ))
+    })
+}

@@ -1,0 +1,224 @@
+//! Makes contests in temporary folders and runs the real binary on them.
+#![allow(dead_code, reason = "each test file uses its own part of this")]
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// Solves the problem of [`Contest::sum`].
+pub const SUM: &str = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
+
+/// A C program with this body for `main`, and the usual headers. It ends itself after 20 s.
+pub fn c(body: &str) -> String {
+    let headers = "assert errno fcntl pthread signal stdio stdlib string time unistd sys/mman sys/resource sys/stat sys/wait";
+    let includes: String = headers.split(' ').map(|name| format!("#include <{name}.h>\n")).collect();
+    format!("#define _GNU_SOURCE\n{includes}int main(int argc, char **argv) {{ alarm(20);\n{body}\n}}\n")
+}
+
+/// Says that a test is skipped, or fails it where nothing may be skipped.
+pub fn skip(why: &str) {
+    assert!(std::env::var_os("JUDGE_SKIP_NO_TESTS").is_none(), "{why}");
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    // Unlike `eprintln!`, this is not swallowed when the test passes.
+    writeln!(std::io::stderr(), "skipped {test}: {why}").unwrap();
+}
+
+/// Whether an optional program is installed; if not, the test says that it is skipped.
+pub fn have(program: &str) -> bool {
+    let found = which::which(program).is_ok();
+    if !found {
+        skip(&format!("{program} is not installed"));
+    }
+    found
+}
+
+pub struct Contest {
+    folder: tempfile::TempDir,
+}
+
+impl Contest {
+    /// With an empty `judge.toml` and nothing else.
+    pub fn new() -> Self {
+        Self::within(&std::env::temp_dir())
+    }
+
+    pub fn within(parent: &Path) -> Self {
+        let contest = Self { folder: tempfile::tempdir_in(parent).unwrap() };
+        contest.write("judge.toml", "");
+        contest
+    }
+
+    /// With the problem `sum` (A + B): one sample and two other cases, all pinned.
+    pub fn sum() -> Self {
+        let contest = Self::new();
+        contest.problem("sum", "", &[("sample/1", "1 2\n", "3\n"), ("main/1", "20 22\n", "42\n"), ("main/2", "-5 5\n", "0\n")]);
+        contest
+    }
+
+    /// With the problem `p`, whose one case has no input and expects `ok`.
+    pub fn expecting_ok(settings: &str) -> Self {
+        let contest = Self::new();
+        contest.problem("p", settings, &[("1", "", "ok\n")]);
+        contest
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root().join(relative)
+    }
+
+    pub fn write(&self, relative: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, relative: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// Each case is its name, input and pinned answer.
+    pub fn problem(&self, id: &str, settings: &str, cases: &[(&str, &str, &str)]) -> &Self {
+        self.write(format!("problems/{id}/problem.toml"), settings);
+        for (name, input, answer) in cases {
+            self.write(format!("problems/{id}/tests/{name}.in"), input);
+            self.write(format!("problems/{id}/tests/{name}.ans"), answer);
+        }
+        self
+    }
+
+    pub fn submit(&self, contestant: &str, file: &str, source: impl AsRef<[u8]>) -> &Self {
+        self.write(format!("submissions/{contestant}/{file}"), source)
+    }
+
+    /// Hands in a C source as an executable, without its run bit.
+    pub fn submit_prebuilt(&self, contestant: &str, problem: &str, source: &str) -> &Self {
+        self.submit(contestant, problem, compile(source, &[]))
+    }
+
+    /// `judge`, to be run in the contest's folder.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(JUDGE);
+        command.args(args).current_dir(self.root()).env_remove("COLUMNS").stdin(Stdio::null());
+        command
+    }
+
+    pub fn judge(&self, args: &[&str]) -> Ran {
+        Ran::of(&mut self.command(args))
+    }
+
+    /// `judge grade --json` with more arguments, which must exit with 0.
+    pub fn grade_with(&self, args: &[&str]) -> Report {
+        self.judge(&[&["grade", "--json"], args].concat()).expect(0).report()
+    }
+
+    pub fn grade(&self) -> Report {
+        self.grade_with(&[])
+    }
+}
+
+/// The executable that the C compiler makes of a source.
+pub fn compile(source: &str, flags: &[&str]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.c"), source).unwrap();
+    Ran::of(Command::new("cc").args(["-O1", "-w", "-pthread", "a.c"]).args(flags).current_dir(folder.path())).expect(0);
+    fs::read(folder.path().join("a.out")).unwrap()
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    /// `None` after a signal.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn expect(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Each of the texts is on standard output or standard error.
+    #[track_caller]
+    pub fn says(self, texts: &[&str]) -> Self {
+        for text in texts {
+            assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in\n{}\n{}", self.stdout, self.stderr);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn report(&self) -> Report {
+        Report(serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:?}")))
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        Self { code: output.status.code(), stdout: String::from_utf8(output.stdout).unwrap(), stderr: String::from_utf8(output.stderr).unwrap() }
+    }
+}
+
+/// The JSON of a grading.
+#[derive(Debug)]
+pub struct Report(pub Value);
+
+impl Report {
+    pub fn results(&self) -> &[Value] {
+        self.0["results"].as_array().unwrap()
+    }
+
+    /// The contestant's first result.
+    #[track_caller]
+    pub fn of(&self, contestant: &str) -> &Value {
+        let found = self.results().iter().find(|result| result["contestant"] == contestant);
+        found.unwrap_or_else(|| panic!("no result for {contestant} in {:#}", self.0))
+    }
+
+    /// The contestant has this verdict, and the result holds each of the texts.
+    #[track_caller]
+    pub fn has(&self, contestant: &str, verdict: &str, texts: &[&str]) -> &Self {
+        let result = self.of(contestant);
+        assert_eq!(result["verdict"], verdict, "{result:#}");
+        for text in texts {
+            assert!(result.to_string().contains(text), "no {text:?} in {result:#}");
+        }
+        self
+    }
+
+    /// The verdicts of the contestant's cases, such as `AC WA SKIP`.
+    pub fn cases(&self, contestant: &str) -> String {
+        let cases = self.of(contestant)["cases"].as_array().unwrap();
+        cases.iter().map(|case| case["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Executed and reused.
+    pub fn runs(&self) -> (u64, u64) {
+        let count = |kind| self.0["runs"][kind].as_u64().unwrap();
+        (count("executed"), count("reused"))
+    }
+
+    /// All that must not depend on timing or on the machine: verdicts, scores and standings.
+    pub fn outcome(&self) -> Value {
+        let result = |result: &Value| {
+            let cases: Vec<_> = result["cases"].as_array().unwrap().iter().map(|case| [&case["name"], &case["verdict"]]).collect();
+            serde_json::json!([result["path"], result["verdict"], result["score"], cases])
+        };
+        serde_json::json!([self.results().iter().map(result).collect::<Vec<_>>(), self.0["standings"]])
+    }
+}

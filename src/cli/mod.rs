@@ -6,6 +6,7 @@ mod context;
 mod doctor;
 mod exit;
 mod grade;
+mod import;
 mod init;
 mod progress;
 mod report;
@@ -37,6 +38,8 @@ enum Command {
     Check(check::Arguments),
     /// Render the last grading, running nothing
     Report(report::Arguments),
+    /// Unpack a course platform's download into submissions/
+    Import(import::Arguments),
     /// Write a new contest with two problems and example submissions
     Init(init::Arguments),
     /// Show the toolchains and the protections found, and how to mend what is missing
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::Grade(arguments) => grade::run(&context, &arguments),
         Command::Check(arguments) => check::run(&context, &arguments),
         Command::Report(arguments) => report::run(&context, &arguments),
+        Command::Import(arguments) => import::run(&context, &arguments),
         Command::Init(arguments) => init::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&context, &arguments),
         Command::Clean(arguments) => clean::run(&context, &arguments),

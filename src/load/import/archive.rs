@@ -193,16 +193,19 @@ fn enclosed(name: &str) -> Option<Vec<String>> {
 }
 
 /// Stops at the stated size, which is what the limit was checked against.
-fn extract(entry: impl Read, stated_size: u64, file: &Unpacked) -> Result<(), Failure> {
-    let mut entry = entry.take(stated_size + 1);
+fn extract(mut entry: impl Read, stated_size: u64, file: &Unpacked) -> Result<(), Failure> {
     let mut out = File::create_new(&file.content).map_err(cannot_write)?;
-    let copied = io::copy(&mut entry, &mut out).map_err(|error| match error.raw_os_error() {
+    let copied = io::copy(&mut entry.by_ref().take(stated_size), &mut out);
+    copied.map_err(|error| match error.raw_os_error() {
         Some(_) => cannot_write(error),
         None => unreadable(format!("{}: {error}", file.name)),
     })?;
-    if copied > stated_size {
-        let cause = format!("{}: it is larger than the archive states", file.name);
-        return Err(Failure::Refused(cause));
+    // The read that finds the end also checks the checksum.
+    match entry.read(&mut [0]) {
+        Ok(0) => Ok(()),
+        _ => Err(Failure::Refused(format!(
+            "{}: its size or checksum is not what the archive states",
+            file.name
+        ))),
     }
-    Ok(())
 }

@@ -157,3 +157,30 @@ fn contents(entries: &[PathBuf]) -> io::Result<BTreeMap<String, Digest>> {
     }
     Ok(contents)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Languages;
+
+    #[test]
+    fn a_failure_halfway_is_undone() {
+        let (root, scratch) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (root, scratch) = (root.path(), scratch.path());
+        fs::write(root.join("a.c"), "old").unwrap();
+        fs::write(scratch.join("1"), "new").unwrap();
+        fs::write(scratch.join("2"), "new").unwrap();
+        let languages = Languages::default();
+        let arranger = Arranger::new(&[], None, &languages);
+        let mut plan = Plan::new(root, scratch, &arranger);
+        plan.moves = vec![
+            (root.join("a.c"), scratch.join("bin")),
+            (scratch.join("1"), root.join("a.c")),
+            (scratch.join("2"), root.join("b/c/d.c")),
+            (scratch.join("missing"), root.join("e/f.c")),
+        ];
+        assert!(plan.carry_out(true).is_err());
+        assert_eq!(paths_in(root).unwrap(), [root.join("a.c")]);
+        assert_eq!(fs::read_to_string(root.join("a.c")).unwrap(), "old");
+    }
+}

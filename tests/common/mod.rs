@@ -222,3 +222,28 @@ impl Report {
         serde_json::json!([self.results().iter().map(result).collect::<Vec<_>>(), self.0["standings"]])
     }
 }
+
+/// The back ends that this host allows; the test says which it skips.
+pub fn sandboxes() -> Vec<&'static str> {
+    let contest = Contest::expecting_ok("");
+    let works = |sandbox: &&str| {
+        let ran = contest.judge(&["grade", "--sandbox", sandbox]);
+        if ran.code != Some(0) {
+            skip(&ran.stderr);
+        }
+        ran.code == Some(0)
+    };
+    ["namespaces", "landlock"].into_iter().filter(works).collect()
+}
+
+/// Fails the test after half a minute.
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    for _ in 0..3000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("gave up waiting until {what}");
+}

@@ -15,12 +15,29 @@ struct Samples<'a> {
 
 fn holds_in_every_sandbox(samples: &Samples) {
     let contest = Contest::new();
-    contest.problem("p", "memory_limit = 64\ntime_limit = 10", &[("1", "Größe\n", "你好 Größe\n")]);
+    contest.problem(
+        "p",
+        "memory_limit = 64\ntime_limit = 10",
+        &[("1", "Größe\n", "你好 Größe\n")],
+    );
     let file = format!("p.{}", samples.extension);
-    contest.submit("greets", &file, samples.greets).submit("hog", &file, samples.hogs_memory).submit("asserts", &file, samples.fails_an_assertion).submit("typo", &file, samples.does_not_compile);
+    contest
+        .submit("greets", &file, samples.greets)
+        .submit("hog", &file, samples.hogs_memory)
+        .submit("asserts", &file, samples.fails_an_assertion)
+        .submit("typo", &file, samples.does_not_compile);
     for sandbox in common::sandboxes() {
-        let ran = Ran::of(contest.command(&["grade", "--json", "--fresh", "--sandbox", sandbox]).env("LC_ALL", "C"));
-        ran.expect(0).report().has("greets", "AC", &[]).has("hog", "MLE", &[]).has("asserts", "RTE", &[]).has("typo", "CE", &[&file]);
+        let ran = Ran::of(
+            contest
+                .command(&["grade", "--json", "--fresh", "--sandbox", sandbox])
+                .env("LC_ALL", "C"),
+        );
+        ran.expect(0)
+            .report()
+            .has("greets", "AC", &[])
+            .has("hog", "MLE", &[])
+            .has("asserts", "RTE", &[])
+            .has("typo", "CE", &[&file]);
     }
 }
 
@@ -29,7 +46,9 @@ fn c_works() {
     holds_in_every_sandbox(&Samples {
         extension: "c",
         greets: &c(r#"char word[99]; scanf("%s", word); printf("你好 %s\n", word);"#),
-        hogs_memory: &c("volatile char *p = malloc(400 << 20); for (int i = 0; i < 400 << 20; i += 4096) p[i] = 1;"),
+        hogs_memory: &c(
+            "volatile char *p = malloc(400 << 20); for (int i = 0; i < 400 << 20; i += 4096) p[i] = 1;",
+        ),
         fails_an_assertion: &c("assert(argc == 0);"),
         does_not_compile: "int main( {",
     });
@@ -74,12 +93,18 @@ fn python_works() {
 
 #[test]
 fn java_works() {
-    let class = |body: &str| format!("public class Main {{ public static void main(String[] args) {{ {body} }} }}");
+    let class = |body: &str| {
+        format!("public class Main {{ public static void main(String[] args) {{ {body} }} }}")
+    };
     if have("javac") {
         holds_in_every_sandbox(&Samples {
             extension: "java",
-            greets: &class(r#"byte[] most = new byte[56 << 20]; System.out.println("你好 " + new java.util.Scanner(System.in).next()); most[0] = 1;"#),
-            hogs_memory: &class("byte[][] all = new byte[400][]; for (int i = 0; i < 400; i++) all[i] = new byte[1 << 20];"),
+            greets: &class(
+                r#"byte[] most = new byte[56 << 20]; System.out.println("你好 " + new java.util.Scanner(System.in).next()); most[0] = 1;"#,
+            ),
+            hogs_memory: &class(
+                "byte[][] all = new byte[400][]; for (int i = 0; i < 400; i++) all[i] = new byte[1 << 20];",
+            ),
             fails_an_assertion: &class("throw new AssertionError();"),
             does_not_compile: &class("int x = ;"),
         });
@@ -116,10 +141,20 @@ fn go_works() {
 fn kotlin_works() {
     if have("kotlinc") {
         let contest = Contest::new();
-        contest.problem("p", "memory_limit = 64\ntime_limit = 10", &[("1", "Größe\n", "你好 Größe\n")]);
-        contest.submit("ada", "p.kt", r#"fun main(args: Array<String>) { println("你好 " + readLine()) }"#);
+        contest.problem(
+            "p",
+            "memory_limit = 64\ntime_limit = 10",
+            &[("1", "Größe\n", "你好 Größe\n")],
+        );
+        contest.submit(
+            "ada",
+            "p.kt",
+            r#"fun main(args: Array<String>) { println("你好 " + readLine()) }"#,
+        );
         for sandbox in common::sandboxes() {
-            contest.grade_with(&["--fresh", "--sandbox", sandbox]).has("ada", "AC", &[]);
+            contest
+                .grade_with(&["--fresh", "--sandbox", sandbox])
+                .has("ada", "AC", &[]);
         }
     }
 }
@@ -138,14 +173,22 @@ fn a_java_class_may_have_any_name_and_package() {
         .submit("folder", "p/Lib.java", r#"public class Lib { static void go() { System.out.println("ok"); } }"#)
         .submit("none", "p.java", "class A {}");
     let report = contest.grade();
-    report.has("packaged", "AC", &["a.b.Foo"]).has("hidden", "AC", &["Start"]).has("folder", "AC", &[]).has("none", "CE", &["no class has a method"]);
+    report
+        .has("packaged", "AC", &["a.b.Foo"])
+        .has("hidden", "AC", &["Start"])
+        .has("folder", "AC", &[])
+        .has("none", "CE", &["no class has a method"]);
 }
 
 #[test]
 fn a_python_file_does_not_shadow_the_module_that_it_is_named_like() {
     if have("python3") {
         let contest = Contest::new();
-        contest.problem("heapq", "", &[("1", "", "1\n")]).submit("ada", "heapq.py", "import heapq\nprint(heapq.nsmallest(1, [2, 1])[0])");
+        contest.problem("heapq", "", &[("1", "", "1\n")]).submit(
+            "ada",
+            "heapq.py",
+            "import heapq\nprint(heapq.nsmallest(1, [2, 1])[0])",
+        );
         contest.grade().has("ada", "AC", &[]);
     }
 }
@@ -156,14 +199,24 @@ fn prebuilt_executables_are_submissions_like_any_other() {
     let built = common::compile(SUM, &[]);
     contest
         .submit("dynamic", "sum", &built)
-        .submit("script", "SUM", "#!/bin/sh\r\nread a b\r\necho $((a + b))\r\n")
+        .submit(
+            "script",
+            "SUM",
+            "#!/bin/sh\r\nread a b\r\necho $((a + b))\r\n",
+        )
         .submit("forks", "sum", "#!/bin/sh\ncat | cat\n")
         .submit("cut-off", "sum", &built[..100])
         .submit("windows", "sum", b"MZ\x90\0\x03")
         .submit("text", "sum", "a + b");
     let report = contest.grade();
-    report.has("dynamic", "AC", &["executable"]).has("script", "AC", &[]).has("forks", "RTE", &["no other process"]);
-    report.has("cut-off", "RTE", &["damaged"]).has("windows", "CE", &["Windows"]).has("text", "CE", &["no executable"]);
+    report
+        .has("dynamic", "AC", &["executable"])
+        .has("script", "AC", &[])
+        .has("forks", "RTE", &["no other process"]);
+    report
+        .has("cut-off", "RTE", &["damaged"])
+        .has("windows", "CE", &["Windows"])
+        .has("text", "CE", &["no executable"]);
 }
 
 #[test]
@@ -171,20 +224,39 @@ fn many_workers_can_copy_and_start_programs_at_once() {
     let contest = Contest::sum();
     let built = common::compile(SUM, &[]);
     for number in 0..100u8 {
-        contest.submit(&format!("c{number}"), "sum", [&built[..], &[number]].concat());
+        contest.submit(
+            &format!("c{number}"),
+            "sum",
+            [&built[..], &[number]].concat(),
+        );
     }
     let report = contest.grade_with(&["--jobs", "20"]);
     assert_eq!(report.runs(), (300, 0));
-    assert!(report.results().iter().all(|result| result["verdict"] == "AC"));
+    assert!(
+        report
+            .results()
+            .iter()
+            .all(|result| result["verdict"] == "AC")
+    );
 }
 
 #[test]
 fn a_contest_can_add_change_and_exclude_languages() {
     let contest = Contest::expecting_ok("time_limit = 0.1\nexclude_languages = ['rust', 'erlang']");
     contest.write("judge.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {main}'\n[languages.c]\ntime_factor = 10");
-    contest.submit("added", "p.sh", "echo ok").submit("excluded", "p.rs", "fn main() {}");
-    contest.submit("slow", "p.c", c(r#"while (clock() < CLOCKS_PER_SEC / 4); puts("ok");"#));
-    contest.grade().has("added", "AC", &["shell"]).has("excluded", "CE", &["rust"]).has("slow", "AC", &["\"time_limit_ms\":1000"]);
+    contest
+        .submit("added", "p.sh", "echo ok")
+        .submit("excluded", "p.rs", "fn main() {}");
+    contest.submit(
+        "slow",
+        "p.c",
+        c(r#"while (clock() < CLOCKS_PER_SEC / 4); puts("ok");"#),
+    );
+    contest
+        .grade()
+        .has("added", "AC", &["shell"])
+        .has("excluded", "CE", &["rust"])
+        .has("slow", "AC", &["\"time_limit_ms\":1000"]);
 }
 
 #[test]
@@ -192,34 +264,75 @@ fn a_toolchain_behind_a_shim_in_a_private_home_works() {
     use std::os::unix::fs::PermissionsExt;
     let (home, contest) = (Contest::new(), Contest::expecting_ok(""));
     let real = home.path("versions/1");
-    home.write("versions/1/bin/tool", format!("#!/bin/sh\n. {}/words\n", real.display())).write("versions/1/words", "echo ok");
-    home.write("shims/tool", format!("#!/bin/sh\necho {}\n", real.display()));
-    for (path, mode) in [("versions/1/bin/tool", 0o755), ("shims/tool", 0o755), ("", 0o700)] {
+    home.write(
+        "versions/1/bin/tool",
+        format!("#!/bin/sh\n. {}/words\n", real.display()),
+    )
+    .write("versions/1/words", "echo ok");
+    home.write(
+        "shims/tool",
+        format!("#!/bin/sh\necho {}\n", real.display()),
+    );
+    for (path, mode) in [
+        ("versions/1/bin/tool", 0o755),
+        ("shims/tool", 0o755),
+        ("", 0o700),
+    ] {
         std::fs::set_permissions(home.path(path), PermissionsExt::from_mode(mode)).unwrap();
     }
-    contest.write("judge.toml", "[languages.t]\nextensions = ['t']\nrun = 'tool {main}'\nlocate = 'tool'").submit("ada", "p.t", "");
+    contest
+        .write(
+            "judge.toml",
+            "[languages.t]\nextensions = ['t']\nrun = 'tool {main}'\nlocate = 'tool'",
+        )
+        .submit("ada", "p.t", "");
     for sandbox in common::sandboxes() {
         let mut grade = contest.command(&["grade", "--json", "--sandbox", sandbox]);
-        Ran::of(grade.env("HOME", home.root()).env("PATH", home.path("shims"))).expect(0).report().has("ada", "AC", &[]);
+        Ran::of(
+            grade
+                .env("HOME", home.root())
+                .env("PATH", home.path("shims")),
+        )
+        .expect(0)
+        .report()
+        .has("ada", "AC", &[]);
     }
 }
 
 #[test]
 fn file_names_are_never_taken_for_options_or_shell_words() {
     let contest = Contest::sum();
-    contest.submit("a b'Σ $(x)", "sum/-x.c", format!("#include \"a b'Σ.h\"\n{SUM}")).submit("a b'Σ $(x)", "sum/a b'Σ.h", "typedef int number;");
-    contest.submit("a b'Σ $(x)", "sum/@{main}.c", "int other;").submit("a b'Σ $(x)", "sum/__MACOSX/._a.c", "\0\0");
+    contest
+        .submit(
+            "a b'Σ $(x)",
+            "sum/-x.c",
+            format!("#include \"a b'Σ.h\"\n{SUM}"),
+        )
+        .submit("a b'Σ $(x)", "sum/a b'Σ.h", "typedef int number;");
+    contest
+        .submit("a b'Σ $(x)", "sum/@{main}.c", "int other;")
+        .submit("a b'Σ $(x)", "sum/__MACOSX/._a.c", "\0\0");
     contest.grade().has("a b'Σ $(x)", "AC", &[]);
-    contest.write("-a b'Σ.c", SUM).judge(&["check", "--problem", "sum", "--", "-a b'Σ.c"]).expect(0);
+    contest
+        .write("-a b'Σ.c", SUM)
+        .judge(&["check", "--problem", "sum", "--", "-a b'Σ.c"])
+        .expect(0);
 }
 
 #[test]
 fn sanitizers_can_start() {
     let contest = Contest::sum();
-    let source = format!("const char *__asan_default_options(void) {{ return \"detect_leaks=0\"; }}\n{SUM}");
-    let built = Ran::of(std::process::Command::new("cc").args(["-fsanitize=address", "a.c"]).current_dir(contest.write("a.c", source).root()));
+    let source =
+        format!("const char *__asan_default_options(void) {{ return \"detect_leaks=0\"; }}\n{SUM}");
+    let built = Ran::of(
+        std::process::Command::new("cc")
+            .args(["-fsanitize=address", "a.c"])
+            .current_dir(contest.write("a.c", source).root()),
+    );
     if built.code != Some(0) {
         return common::skip("the C compiler has no address sanitizer");
     }
-    contest.judge(&["check", "a.out", "--problem", "sum"]).expect(0);
+    contest
+        .judge(&["check", "a.out", "--problem", "sum"])
+        .expect(0);
 }

@@ -13,7 +13,9 @@ const DATABASE: &str = ".judge/store.sqlite";
 
 fn graded_pair() -> Contest {
     let contest = Contest::sum();
-    contest.submit("ada", "sum.c", SUM).submit("bob", "sum.c", c(r#"puts("42");"#));
+    contest
+        .submit("ada", "sum.c", SUM)
+        .submit("bob", "sum.c", c(r#"puts("42");"#));
     assert_eq!(contest.grade().runs(), (6, 0));
     contest
 }
@@ -25,31 +27,90 @@ fn only_what_a_change_touches_is_run() {
     let again = contest.grade();
     assert_eq!((again.runs(), again.results()), ((0, 6), before.results()));
 
-    fs::rename(contest.path("submissions/ada"), contest.path("submissions/eve")).unwrap();
-    contest.write("problems/sum/tests/main/1.in", "20 22\r\n").write("problems/sum/problem.toml", "points = 10");
-    assert_eq!(contest.grade().runs(), (0, 6), "names, dates, line ends and points change no run");
+    fs::rename(
+        contest.path("submissions/ada"),
+        contest.path("submissions/eve"),
+    )
+    .unwrap();
+    contest
+        .write("problems/sum/tests/main/1.in", "20 22\r\n")
+        .write("problems/sum/problem.toml", "points = 10");
+    assert_eq!(
+        contest.grade().runs(),
+        (0, 6),
+        "names, dates, line ends and points change no run"
+    );
 
-    assert_eq!(contest.write("problems/sum/tests/main/1.in", "21 21\n").grade().runs(), (2, 4));
-    assert_eq!(contest.write("problems/sum/tests/main/2.ans", "42\n").grade().runs(), (2, 4));
-    assert_eq!(contest.submit("bob", "sum.c", c(r#"puts("3");"#)).grade().runs(), (3, 3));
+    assert_eq!(
+        contest
+            .write("problems/sum/tests/main/1.in", "21 21\n")
+            .grade()
+            .runs(),
+        (2, 4)
+    );
+    assert_eq!(
+        contest
+            .write("problems/sum/tests/main/2.ans", "42\n")
+            .grade()
+            .runs(),
+        (2, 4)
+    );
+    assert_eq!(
+        contest
+            .submit("bob", "sum.c", c(r#"puts("3");"#))
+            .grade()
+            .runs(),
+        (3, 3)
+    );
     assert_eq!(contest.grade_with(&["--fresh"]).runs(), (6, 0));
 }
 
 #[test]
 fn every_setting_that_can_change_a_result_is_part_of_its_key() {
     let contest = graded_pair();
-    for settings in ["time_limit = 3", "memory_limit = 100", "output_limit = 1", "[compare]\nmode = 'tokens'", "[compare]\nmode = 'float'\ntolerance = 1e-3"] {
-        assert_eq!(contest.write("problems/sum/problem.toml", settings).grade().runs(), (6, 0), "{settings}");
+    for settings in [
+        "time_limit = 3",
+        "memory_limit = 100",
+        "output_limit = 1",
+        "[compare]\nmode = 'tokens'",
+        "[compare]\nmode = 'float'\ntolerance = 1e-3",
+    ] {
+        assert_eq!(
+            contest
+                .write("problems/sum/problem.toml", settings)
+                .grade()
+                .runs(),
+            (6, 0),
+            "{settings}"
+        );
     }
-    for settings in ["time_factor = 2", "compile = 'cc -O0 -o {output} {sources}'", "environment = { A = 'b' }", "version = 'echo another version'"] {
-        assert_eq!(contest.write("judge.toml", format!("[languages.c]\n{settings}")).grade().runs(), (6, 0), "{settings}");
+    for settings in [
+        "time_factor = 2",
+        "compile = 'cc -O0 -o {output} {sources}'",
+        "environment = { A = 'b' }",
+        "version = 'echo another version'",
+    ] {
+        assert_eq!(
+            contest
+                .write("judge.toml", format!("[languages.c]\n{settings}"))
+                .grade()
+                .runs(),
+            (6, 0),
+            "{settings}"
+        );
     }
 }
 
 #[test]
 fn an_edit_is_seen_even_with_the_same_size_and_date() {
     let contest = Contest::expecting_ok("");
-    contest.submit("ada", "p/main.c", format!("#include \"word.h\"\n{}", c("puts(WORD);"))).submit("ada", "p/word.h", "#define WORD \"ok\"");
+    contest
+        .submit(
+            "ada",
+            "p/main.c",
+            format!("#include \"word.h\"\n{}", c("puts(WORD);")),
+        )
+        .submit("ada", "p/word.h", "#define WORD \"ok\"");
     contest.grade().has("ada", "AC", &[]);
     let header = contest.path("submissions/ada/p/word.h");
     let date = fs::metadata(&header).unwrap().modified().unwrap();
@@ -62,21 +123,43 @@ fn an_edit_is_seen_even_with_the_same_size_and_date() {
 fn skipped_cases_and_judge_errors_are_not_stored() {
     let contest = Contest::sum();
     contest.submit("bob", "sum.c", c(r#"puts("42");"#));
-    assert_eq!(contest.grade_with(&["--fail-fast", "--jobs", "1"]).cases("bob"), "WA SKIP SKIP");
+    assert_eq!(
+        contest
+            .grade_with(&["--fail-fast", "--jobs", "1"])
+            .cases("bob"),
+        "WA SKIP SKIP"
+    );
     let whole = contest.grade();
-    assert_eq!((whole.cases("bob").as_str(), whole.runs()), ("WA AC WA", (2, 1)));
+    assert_eq!(
+        (whole.cases("bob").as_str(), whole.runs()),
+        ("WA AC WA", (2, 1))
+    );
 
     contest.submit("eve", "sum", "#!/no/such/interpreter\n");
     for _ in 0..2 {
-        assert_eq!(contest.judge(&["grade", "--json"]).expect(3).report().has("eve", "JE", &["interpreter"]).runs(), (3, 3));
+        assert_eq!(
+            contest
+                .judge(&["grade", "--json"])
+                .expect(3)
+                .report()
+                .has("eve", "JE", &["interpreter"])
+                .runs(),
+            (3, 3)
+        );
     }
 }
 
 #[test]
 fn a_partial_grading_keeps_the_rest_and_says_what_changed() {
     let contest = graded_pair();
-    contest.problem("p", "", &[("1", "", "ok\n")]).submit("bob", "p.c", c(r#"puts("ok");"#));
-    contest.submit("ada", "sum.c", "broken").judge(&["grade", "--problem", "P"]).expect(0).says(&["1 run executed"]);
+    contest
+        .problem("p", "", &[("1", "", "ok\n")])
+        .submit("bob", "p.c", c(r#"puts("ok");"#));
+    contest
+        .submit("ada", "sum.c", "broken")
+        .judge(&["grade", "--problem", "P"])
+        .expect(0)
+        .says(&["1 run executed"]);
     let report = contest.judge(&["report", "--format", "json"]).report();
     assert_eq!(report.has("ada", "AC", &[]).results().len(), 3);
     assert_eq!(report.0["standings"][0]["contestant"], "bob");
@@ -84,11 +167,17 @@ fn a_partial_grading_keeps_the_rest_and_says_what_changed() {
     let report = contest.grade_with(&["--contestant", "ada"]);
     let expected = serde_json::json!([{"kind": "result", "contestant": "ada", "problem": "sum",
         "before": {"verdict": "AC", "score": 100.0}, "after": {"verdict": "CE", "score": 0.0}}]);
-    assert_eq!((&report.0["changes"], report.results().len()), (&expected, 3));
+    assert_eq!(
+        (&report.0["changes"], report.results().len()),
+        (&expected, 3)
+    );
 
     contest.write("problems/sum/tests/main/1.ans", "41\n");
     for _ in 0..2 {
-        contest.judge(&["grade", "--contestant", "ada"]).expect(0).says(&["sum has changed"]);
+        contest
+            .judge(&["grade", "--contestant", "ada"])
+            .expect(0)
+            .says(&["sum has changed"]);
     }
 }
 
@@ -97,21 +186,37 @@ fn slow_contest(contestants: usize, cases: usize, microseconds: u32) -> Contest 
     let contest = Contest::new();
     contest.write("problems/sum/reference.c", SUM);
     for case in 0..cases {
-        contest.write(format!("problems/sum/tests/{case}.in"), format!("{case} 1\n"));
+        contest.write(
+            format!("problems/sum/tests/{case}.in"),
+            format!("{case} 1\n"),
+        );
     }
     for number in 0..contestants {
-        let body = format!(r#"int a, b; scanf("%d %d", &a, &b); usleep({microseconds}); printf("%d\n", a + b + (a % 7 == {number}));"#);
+        let body = format!(
+            r#"int a, b; scanf("%d %d", &a, &b); usleep({microseconds}); printf("%d\n", a + b + (a % 7 == {number}));"#
+        );
         contest.submit(&format!("c{number}"), "sum.c", c(&body));
     }
     contest
 }
 
 fn start_grading(contest: &Contest) -> Child {
-    contest.command(&["grade", "--json", "--jobs", "2"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    contest
+        .command(&["grade", "--json", "--jobs", "2"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 fn stored_runs(contest: &Contest) -> u64 {
-    let count = || rusqlite::Connection::open_with_flags(contest.path(DATABASE), rusqlite::OpenFlags::SQLITE_OPEN_READ_WRITE)?.query_row("SELECT count(*) FROM runs", [], |row| row.get(0));
+    let count = || {
+        rusqlite::Connection::open_with_flags(
+            contest.path(DATABASE),
+            rusqlite::OpenFlags::SQLITE_OPEN_READ_WRITE,
+        )?
+        .query_row("SELECT count(*) FROM runs", [], |row| row.get(0))
+    };
     count().map_or(0, |runs: i64| runs as u64)
 }
 
@@ -144,7 +249,9 @@ fn a_grading_resumes_after_an_interrupt_or_a_kill() {
     for (signal, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
         let contest = slow_contest(1, 40, 100_000);
         let judge = start_grading(&contest);
-        common::wait_until("runs are stored while the grading goes on", || stored_runs(&contest) >= 4);
+        common::wait_until("runs are stored while the grading goes on", || {
+            stored_runs(&contest) >= 4
+        });
         kill_process(Pid::from_child(&judge), signal).unwrap();
         let ran = Ran::from(judge.wait_with_output().unwrap());
         assert_eq!((ran.code, ran.stdout.as_str()), (code, ""));
@@ -156,9 +263,20 @@ fn a_grading_resumes_after_an_interrupt_or_a_kill() {
 #[test]
 fn gradings_at_once_take_turns() {
     let contest = slow_contest(3, 10, 20_000);
-    let reports = [(); 3].map(|()| start_grading(&contest)).map(|judge| Ran::from(judge.wait_with_output().unwrap()).expect(0).report());
-    assert_eq!(reports.iter().map(|report| report.runs().0).sum::<u64>(), 30);
-    assert!(reports.iter().all(|report| report.outcome() == reports[0].outcome()));
+    let reports = [(); 3].map(|()| start_grading(&contest)).map(|judge| {
+        Ran::from(judge.wait_with_output().unwrap())
+            .expect(0)
+            .report()
+    });
+    assert_eq!(
+        reports.iter().map(|report| report.runs().0).sum::<u64>(),
+        30
+    );
+    assert!(
+        reports
+            .iter()
+            .all(|report| report.outcome() == reports[0].outcome())
+    );
 }
 
 #[test]
@@ -167,18 +285,33 @@ fn a_damaged_store_names_the_way_out_and_leaves_the_grading_readable() {
         let place = memchr::memmem::find(bytes, b"\"verdict\":\"WA\"").unwrap() + 11;
         bytes[place..place + 2].copy_from_slice(b"AC");
     };
-    let damages: [fn(&mut Vec<u8>); 3] = [|bytes| bytes.fill(b'x'), |bytes| bytes.truncate(5000), forge_a_verdict];
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        |bytes| bytes.fill(b'x'),
+        |bytes| bytes.truncate(5000),
+        forge_a_verdict,
+    ];
     let contest = graded_pair();
     for damage in damages {
         let mut bytes = fs::read(contest.path(DATABASE)).unwrap();
         damage(&mut bytes);
-        contest.write(DATABASE, bytes).judge(&["grade"]).expect(3).says(&["damaged", "judge clean"]);
+        contest
+            .write(DATABASE, bytes)
+            .judge(&["grade"])
+            .expect(3)
+            .says(&["damaged", "judge clean"]);
         contest.judge(&["report"]).expect(0).says(&["ada"]);
         contest.judge(&["clean"]).expect(0).says(&["Freed"]);
         assert_eq!(contest.grade().runs(), (6, 0));
     }
-    contest.write(".judge/grading.json", "{\"format\": 1, \"resu").judge(&["report"]).expect(3).says(&["damaged", "judge grade"]);
-    contest.judge(&["grade", "--contestant", "ada"]).expect(3).says(&["whole contest"]);
+    contest
+        .write(".judge/grading.json", "{\"format\": 1, \"resu")
+        .judge(&["report"])
+        .expect(3)
+        .says(&["damaged", "judge grade"]);
+    contest
+        .judge(&["grade", "--contestant", "ada"])
+        .expect(3)
+        .says(&["whole contest"]);
     contest.grade();
     contest.judge(&["clean", "--all"]).expect(0);
     contest.judge(&["report"]).expect(2);
@@ -188,19 +321,42 @@ fn a_damaged_store_names_the_way_out_and_leaves_the_grading_readable() {
 fn a_damaged_expected_output_is_made_again() {
     let contest = Contest::new();
     let program = c(r#"for (int i = 0; i < 9999; i++) puts("ok");"#);
-    contest.write("problems/p/reference.c", &program).write("problems/p/tests/1.in", "").submit("ada", "p.c", &program).grade();
-    let stored = fs::read_dir(contest.path(".judge/expected")).unwrap().next().unwrap().unwrap().path();
-    contest.write(stored, "no\n".repeat(9999)).submit("bob", "p.c", program + "// bob").grade().has("bob", "AC", &[]);
+    contest
+        .write("problems/p/reference.c", &program)
+        .write("problems/p/tests/1.in", "")
+        .submit("ada", "p.c", &program)
+        .grade();
+    let stored = fs::read_dir(contest.path(".judge/expected"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    contest
+        .write(stored, "no\n".repeat(9999))
+        .submit("bob", "p.c", program + "// bob")
+        .grade()
+        .has("bob", "AC", &[]);
 }
 
 #[test]
 fn a_newer_format_is_refused_and_left_as_it_is() {
     let contest = graded_pair();
-    rusqlite::Connection::open(contest.path(DATABASE)).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    rusqlite::Connection::open(contest.path(DATABASE))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
     let before = fs::read(contest.path(DATABASE)).unwrap();
-    contest.judge(&["grade"]).expect(2).says(&["version 99", "upgrade"]);
+    contest
+        .judge(&["grade"])
+        .expect(2)
+        .says(&["version 99", "upgrade"]);
     assert_eq!(fs::read(contest.path(DATABASE)).unwrap(), before);
-    contest.write(".judge/grading.json", "{\"format\": 99}").judge(&["report"]).expect(2).says(&["version 99"]);
+    contest
+        .write(".judge/grading.json", "{\"format\": 99}")
+        .judge(&["report"])
+        .expect(2)
+        .says(&["version 99"]);
 }
 
 #[test]
@@ -217,10 +373,23 @@ fn a_full_disk_names_the_way_out_and_keeps_the_last_grading() {
     if !common::have("unshare") {
         return;
     }
-    let ran = Ran::of(Command::new("unshare").args(["-Urm", "sh", "-c", script, common::JUDGE]).current_dir(contest.root()));
+    let ran = Ran::of(
+        Command::new("unshare")
+            .args(["-Urm", "sh", "-c", script, common::JUDGE])
+            .current_dir(contest.root()),
+    );
     if !ran.stdout.contains("grade: ") {
         return common::skip(&format!("cannot mount a small file system: {}", ran.stderr));
     }
-    ran.says(&["grade: 3", "the disk is full", "report: 0", "clean: 0", "again: 0"]);
-    assert_eq!(contest.read("last.json").trim(), contest.read("kept/grading.json"));
+    ran.says(&[
+        "grade: 3",
+        "the disk is full",
+        "report: 0",
+        "clean: 0",
+        "again: 0",
+    ]);
+    assert_eq!(
+        contest.read("last.json").trim(),
+        contest.read("kept/grading.json")
+    );
 }

@@ -2,10 +2,18 @@
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
-#[allow(dead_code, unused_imports, reason = "the library's own module, which it keeps private")]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the library's own module, which it keeps private"
+)]
 #[path = "../../src/compare/mod.rs"]
 mod compare;
-#[allow(dead_code, unused_imports, reason = "the library's own module, which it keeps private")]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the library's own module, which it keeps private"
+)]
 #[path = "../../src/model/mod.rs"]
 mod model;
 
@@ -19,8 +27,16 @@ use std::time::{Duration, Instant};
 use common::Contest;
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 4] = [("overhead", overhead::run), ("compare", comparing::run), ("scale", scale::run), ("load", load::run)];
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let benchmarks: [(&str, fn()); 4] = [
+        ("overhead", overhead::run),
+        ("compare", comparing::run),
+        ("scale", scale::run),
+        ("load", load::run),
+    ];
     for (name, run) in benchmarks {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n== {name}");
@@ -46,8 +62,14 @@ fn sums(contestants: usize, problems: usize, cases: usize) -> Contest {
     let program = common::compile(common::SUM, &["-O2"]);
     for problem in 0..problems {
         for case in 0..cases {
-            contest.write(format!("problems/p{problem}/tests/{case}.in"), format!("{problem} {case}\n"));
-            contest.write(format!("problems/p{problem}/tests/{case}.out"), format!("{}\n", problem + case));
+            contest.write(
+                format!("problems/p{problem}/tests/{case}.in"),
+                format!("{problem} {case}\n"),
+            );
+            contest.write(
+                format!("problems/p{problem}/tests/{case}.out"),
+                format!("{}\n", problem + case),
+            );
         }
         for contestant in 0..contestants {
             let marked = [&program, format!("{contestant} {problem}").as_bytes()].concat();

@@ -23,7 +23,10 @@ pub fn run() {
         fs::create_dir(contest.path("tmp")).unwrap();
         let (cold, again) = (grade(&contest, (runs, 0)), grade(&contest, (0, runs)));
         per_run.push(cold.seconds / runs as f64);
-        let stored: u64 = WalkDir::new(contest.path(".judge")).into_iter().map(|entry| entry.unwrap().metadata().unwrap().len()).sum();
+        let stored: u64 = WalkDir::new(contest.path(".judge"))
+            .into_iter()
+            .map(|entry| entry.unwrap().metadata().unwrap().len())
+            .sum();
         println!(
             "{runs} runs: {:.1} s, {:.3} ms a run, {} resident, {} descriptors at most, {} stored, {} temporary files left; regrade {:.2} s, {} resident",
             cold.seconds,
@@ -36,24 +39,44 @@ pub fn run() {
             again.memory,
         );
     }
-    println!("time a run, large against small: {:.2} times", per_run[1] / per_run[0]);
+    println!(
+        "time a run, large against small: {:.2} times",
+        per_run[1] / per_run[0]
+    );
 }
 
 fn grade(contest: &Contest, executed_and_reused: (u64, u64)) -> Measured {
     let mut command = contest.command(&["grade", "--jobs", "2"]);
-    command.env("TMPDIR", contest.path("tmp")).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .env("TMPDIR", contest.path("tmp"))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let start = Instant::now();
     let mut judge = command.spawn().unwrap();
     let (mut peak_kib, mut descriptors) = (0, 0);
     while judge.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
-        let high_water_mark = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
+        let high_water_mark = status
+            .split_whitespace()
+            .skip_while(|word| *word != "VmHWM:")
+            .nth(1);
         peak_kib = high_water_mark.map_or(peak_kib, |kib| kib.parse().unwrap());
-        descriptors = descriptors.max(fs::read_dir(format!("/proc/{}/fd", judge.id())).map_or(0, Iterator::count));
+        descriptors = descriptors
+            .max(fs::read_dir(format!("/proc/{}/fd", judge.id())).map_or(0, Iterator::count));
         std::thread::sleep(Duration::from_millis(10));
     }
     let seconds = start.elapsed().as_secs_f64();
     assert!(judge.wait().unwrap().success());
-    assert_eq!(contest.judge(&["report", "--format", "json"]).report().runs(), executed_and_reused);
-    Measured { seconds, memory: ByteSize::kib(peak_kib), descriptors }
+    assert_eq!(
+        contest
+            .judge(&["report", "--format", "json"])
+            .report()
+            .runs(),
+        executed_and_reused
+    );
+    Measured {
+        seconds,
+        memory: ByteSize::kib(peak_kib),
+        descriptors,
+    }
 }

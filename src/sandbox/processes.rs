@@ -44,11 +44,16 @@ fn stat_in(folder: &str, id: Pid) -> Option<Stat> {
         parent: number(4)? as i32,
         busy: matches!(fields[0], "R" | "D"),
         reaped_cpu: Duration::from_millis(
-            (number(16)? + number(17)?) * 1000 / rustix::param::clock_ticks_per_second(),
+            (number(16)? + number(17)?) * 1000 / setting(libc::_SC_CLK_TCK),
         ),
         threads: number(20)?,
-        resident: ByteSize(number(24)? * rustix::param::page_size() as u64),
+        resident: ByteSize(number(24)? * setting(libc::_SC_PAGESIZE)),
     })
+}
+
+fn setting(name: libc::c_int) -> u64 {
+    // SAFETY: it only returns a number.
+    unsafe { libc::sysconf(name) as u64 }
 }
 
 fn stats_in(folder: &str) -> Vec<Stat> {

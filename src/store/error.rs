@@ -34,7 +34,9 @@ impl StoreError {
     }
 
     pub(super) fn from_sqlite(path: &Path, cause: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase, Unknown};
+        use rusqlite::ErrorCode::{
+            CannotOpen, DatabaseCorrupt, DiskFull, NotADatabase, SystemIoFailure, Unknown,
+        };
         let (path, code, cause) = (
             path.to_owned(),
             cause.sqlite_error_code(),
@@ -42,9 +44,18 @@ impl StoreError {
         );
         match code {
             Some(DiskFull) => Self::Full { path },
+            // SQLite reports no room for its log's index, or for a new file, as these.
+            Some(SystemIoFailure | CannotOpen) if is_on_full_disk(&path) => Self::Full { path },
             // `Unknown` is a missing table or column; no code at all is a value of the wrong type.
             Some(DatabaseCorrupt | NotADatabase | Unknown) | None => Self::Damaged { path, cause },
             Some(_) => Self::Unusable { path, cause },
         }
     }
+}
+
+fn is_on_full_disk(file: &Path) -> bool {
+    let disk = rustix::fs::statvfs(file.parent().unwrap_or(file));
+    disk.is_ok_and(|disk| {
+        disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < 1 << 20
+    })
 }

@@ -16,8 +16,13 @@ pub const SUM: &str = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%
 /// A C program with this body for `main`, and the usual headers. It ends itself after 20 s.
 pub fn c(body: &str) -> String {
     let headers = "assert errno fcntl pthread signal stdio stdlib string time unistd sys/mman sys/resource sys/stat sys/wait";
-    let includes: String = headers.split(' ').map(|name| format!("#include <{name}.h>\n")).collect();
-    format!("#define _GNU_SOURCE\n{includes}int main(int argc, char **argv) {{ alarm(20);\n{body}\n}}\n")
+    let includes: String = headers
+        .split(' ')
+        .map(|name| format!("#include <{name}.h>\n"))
+        .collect();
+    format!(
+        "#define _GNU_SOURCE\n{includes}int main(int argc, char **argv) {{ alarm(20);\n{body}\n}}\n"
+    )
 }
 
 /// Says that a test is skipped, or fails it where nothing may be skipped.
@@ -25,7 +30,7 @@ pub fn skip(why: &str) {
     assert!(std::env::var_os("JUDGE_SKIP_NO_TESTS").is_none(), "{why}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Unlike `eprintln!`, this is not swallowed when the test passes.
-    writeln!(std::io::stderr(), "skipped {test}: {why}").unwrap();
+    _ = writeln!(std::io::stderr(), "skipped {test}: {why}");
 }
 
 /// Whether an optional program is installed; if not, the test says that it is skipped.
@@ -48,7 +53,9 @@ impl Contest {
     }
 
     pub fn within(parent: &Path) -> Self {
-        let contest = Self { folder: tempfile::tempdir_in(parent).unwrap() };
+        let contest = Self {
+            folder: tempfile::tempdir_in(parent).unwrap(),
+        };
         contest.write("judge.toml", "");
         contest
     }
@@ -56,7 +63,15 @@ impl Contest {
     /// With the problem `sum` (A + B): one sample and two other cases, all pinned.
     pub fn sum() -> Self {
         let contest = Self::new();
-        contest.problem("sum", "", &[("sample/1", "1 2\n", "3\n"), ("main/1", "20 22\n", "42\n"), ("main/2", "-5 5\n", "0\n")]);
+        contest.problem(
+            "sum",
+            "",
+            &[
+                ("sample/1", "1 2\n", "3\n"),
+                ("main/1", "20 22\n", "42\n"),
+                ("main/2", "-5 5\n", "0\n"),
+            ],
+        );
         contest
     }
 
@@ -108,7 +123,11 @@ impl Contest {
     /// `judge`, to be run in the contest's folder.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(JUDGE);
-        command.args(args).current_dir(self.root()).env_remove("COLUMNS").stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(self.root())
+            .env_remove("COLUMNS")
+            .stdin(Stdio::null());
         command
     }
 
@@ -118,7 +137,9 @@ impl Contest {
 
     /// `judge grade --json` with more arguments, which must exit with 0.
     pub fn grade_with(&self, args: &[&str]) -> Report {
-        self.judge(&[&["grade", "--json"], args].concat()).expect(0).report()
+        self.judge(&[&["grade", "--json"], args].concat())
+            .expect(0)
+            .report()
     }
 
     pub fn grade(&self) -> Report {
@@ -130,7 +151,13 @@ impl Contest {
 pub fn compile(source: &str, flags: &[&str]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.c"), source).unwrap();
-    Ran::of(Command::new("cc").args(["-O1", "-w", "-pthread", "a.c"]).args(flags).current_dir(folder.path())).expect(0);
+    Ran::of(
+        Command::new("cc")
+            .args(["-O1", "-w", "-pthread", "a.c"])
+            .args(flags)
+            .current_dir(folder.path()),
+    )
+    .expect(0);
     fs::read(folder.path().join("a.out")).unwrap()
 }
 
@@ -157,20 +184,31 @@ impl Ran {
     #[track_caller]
     pub fn says(self, texts: &[&str]) -> Self {
         for text in texts {
-            assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in\n{}\n{}", self.stdout, self.stderr);
+            assert!(
+                self.stdout.contains(text) || self.stderr.contains(text),
+                "no {text:?} in\n{}\n{}",
+                self.stdout,
+                self.stderr
+            );
         }
         self
     }
 
     #[track_caller]
     pub fn report(&self) -> Report {
-        Report(serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:?}")))
+        Report(
+            serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:?}")),
+        )
     }
 }
 
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
-        Self { code: output.status.code(), stdout: String::from_utf8(output.stdout).unwrap(), stderr: String::from_utf8(output.stderr).unwrap() }
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 }
 
@@ -186,7 +224,10 @@ impl Report {
     /// The contestant's first result.
     #[track_caller]
     pub fn of(&self, contestant: &str) -> &Value {
-        let found = self.results().iter().find(|result| result["contestant"] == contestant);
+        let found = self
+            .results()
+            .iter()
+            .find(|result| result["contestant"] == contestant);
         found.unwrap_or_else(|| panic!("no result for {contestant} in {:#}", self.0))
     }
 
@@ -196,7 +237,10 @@ impl Report {
         let result = self.of(contestant);
         assert_eq!(result["verdict"], verdict, "{result:#}");
         for text in texts {
-            assert!(result.to_string().contains(text), "no {text:?} in {result:#}");
+            assert!(
+                result.to_string().contains(text),
+                "no {text:?} in {result:#}"
+            );
         }
         self
     }
@@ -204,7 +248,11 @@ impl Report {
     /// The verdicts of the contestant's cases, such as `AC WA SKIP`.
     pub fn cases(&self, contestant: &str) -> String {
         let cases = self.of(contestant)["cases"].as_array().unwrap();
-        cases.iter().map(|case| case["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+        cases
+            .iter()
+            .map(|case| case["verdict"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Executed and reused.
@@ -216,10 +264,18 @@ impl Report {
     /// All that must not depend on timing or on the machine: verdicts, scores and standings.
     pub fn outcome(&self) -> Value {
         let result = |result: &Value| {
-            let cases: Vec<_> = result["cases"].as_array().unwrap().iter().map(|case| [&case["name"], &case["verdict"]]).collect();
+            let cases: Vec<_> = result["cases"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|case| [&case["name"], &case["verdict"]])
+                .collect();
             serde_json::json!([result["path"], result["verdict"], result["score"], cases])
         };
-        serde_json::json!([self.results().iter().map(result).collect::<Vec<_>>(), self.0["standings"]])
+        serde_json::json!([
+            self.results().iter().map(result).collect::<Vec<_>>(),
+            self.0["standings"]
+        ])
     }
 }
 
@@ -233,7 +289,10 @@ pub fn sandboxes() -> Vec<&'static str> {
         }
         ran.code == Some(0)
     };
-    ["namespaces", "landlock"].into_iter().filter(works).collect()
+    ["namespaces", "landlock"]
+        .into_iter()
+        .filter(works)
+        .collect()
 }
 
 /// Fails the test after half a minute.

@@ -10,6 +10,7 @@ pub mod import;
 mod languages;
 mod names;
 mod native;
+mod package;
 mod problems;
 mod program;
 mod roster;

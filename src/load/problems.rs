@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::paths_in;
 use super::names::{extension_of, folded, folder_name, shown, suggestion};
-use super::{LoadError, Settings, native};
+use super::{LoadError, Settings, native, package};
 use crate::model::Problem;
 
 /// Sorted by id.
@@ -59,8 +59,17 @@ pub fn problem(
     warnings: &mut Vec<String>,
 ) -> Result<Problem, LoadError> {
     let id = shown(folder_name(dir));
-    let mut warn = |warning: String| warnings.push(format!("problem {id}: {warning}"));
-    native::problem(dir, settings, &mut warn)
+    let mut warn = |warning: String| {
+        let warning = format!("problem {id}: {warning}");
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    };
+    if package::is_package(dir) {
+        package::problem(dir, settings, &mut warn)
+    } else {
+        native::problem(dir, settings, &mut warn)
+    }
 }
 
 /// Matches without regard to letter case. The error suggests the nearest id.

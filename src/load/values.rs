@@ -70,6 +70,21 @@ bounded!(
 bounded!(Points(Score), 0.0..=1e6, Score::new, "points", "");
 bounded!(FullScore(f64), 1e-6..=1e6, f64::from, "a full score", "");
 bounded!(Factor(f64), 0.01..=100.0, f64::from, "a time factor", "");
+bounded!(SignedPoints(Score), -1e6..=1e6, Score::new, "a score", "");
+bounded!(
+    Multiplier(f64),
+    1.0..=1000.0,
+    f64::from,
+    "a time multiplier",
+    ""
+);
+bounded!(
+    CodeSize(ByteSize),
+    0.001..=1e6,
+    |kib| mebibytes(kib / 1024.0),
+    "a code limit",
+    " KiB"
+);
 // From 1 up, a relative tolerance would accept 0 for every number.
 bounded!(
     Epsilon(f64),

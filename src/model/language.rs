@@ -56,6 +56,11 @@ impl Languages {
 }
 
 impl Language {
+    /// Whether a program's entry point is a class, not a file.
+    pub fn starts_from_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
+    }
+
     pub fn is_source(&self, file: &Path) -> bool {
         let extension = file
             .extension()

@@ -36,6 +36,26 @@ pub fn languages_of<'a>(files: &[ProgramFile], languages: &'a Languages) -> Vec<
     found
 }
 
+fn is_called_main(file: &ProgramFile) -> bool {
+    let stem = file.name.file_stem().unwrap_or_default();
+    stem.eq_ignore_ascii_case("main") || stem == "__main__"
+}
+
+/// The source that is called main, or its class.
+pub fn entry_point(files: &[ProgramFile], language: &Language) -> Option<String> {
+    let mains = files
+        .iter()
+        .filter(|file| is_called_main(file) && language.is_source(&file.name));
+    let main = &mains
+        .min_by_key(|file| file.name.components().count())?
+        .name;
+    Some(if language.starts_from_class() {
+        text_of(main.with_extension("")).replace('/', ".")
+    } else {
+        text_of(main)
+    })
+}
+
 fn by_main_file(
     folder: &Path,
     candidates: &[&Arc<Language>],
@@ -44,7 +64,7 @@ fn by_main_file(
     let folder = folder.file_name().unwrap_or_default();
     let is_main = |file: &&ProgramFile| {
         let stem = file.name.file_stem().unwrap_or_default();
-        stem.eq_ignore_ascii_case("main") || stem == "__main__" || stem.eq_ignore_ascii_case(folder)
+        is_called_main(file) || stem.eq_ignore_ascii_case(folder)
     };
     let mains: Vec<ProgramFile> = files.iter().filter(is_main).cloned().collect();
     let among = Languages(candidates.iter().copied().cloned().collect());

@@ -15,7 +15,7 @@ use crate::model::{
 };
 
 pub use gather::{Links, gather};
-pub use identify::{identify, interpreter, languages_of, start_of};
+pub use identify::{entry_point, identify, interpreter, languages_of, start_of};
 
 /// One that is the contestant's fault.
 fn refusal(reason: impl Into<String>) -> Refusal {
@@ -123,6 +123,9 @@ pub fn with_included(mut program: Program, admission: &Admission) -> Program {
             .files
             .retain(|own| !included.iter().any(|file| clash(&own.name, &file.name)));
         program.files.extend_from_slice(included);
+        if let ProgramKind::Source(language) = &program.kind {
+            program.entry = entry_point(included, language).or(program.entry);
+        }
         program
             .files
             .sort_by(|left, right| left.name.cmp(&right.name));

@@ -1,0 +1,209 @@
+//! `submissions/<folder>/`: a package's example submissions.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::expectations::{Pattern, Rule, tagged_verdicts, verdicts};
+use super::metadata::Version;
+use super::programs::Programs;
+use super::yaml::YamlFile;
+use crate::load::LoadError;
+use crate::load::files::{paths_in, read_start};
+use crate::load::names::{folder_name, shown, some_of};
+use crate::load::program::{Links, gather, with_included};
+use crate::model::{Admission, Case, Content, Promise, Solution, Verdict};
+
+/// One entry of `submissions.yaml`.
+struct Entry {
+    glob: String,
+    pattern: Pattern,
+    rule: Rule,
+    /// Its rules for some of the cases, with those cases.
+    scoped: Vec<(Vec<usize>, Rule)>,
+}
+
+pub struct SolutionReader<'a> {
+    pub programs: &'a Programs<'a>,
+    pub admission: &'a Admission,
+    pub cases: &'a [Case],
+    pub legacy_scoring: bool,
+}
+
+impl SolutionReader<'_> {
+    /// Accepted ones first.
+    pub fn read(
+        &self,
+        dir: &Path,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Vec<Solution>, LoadError> {
+        let entries = self.entries(&dir.join("submissions.yaml"), warn)?;
+        let mut folders: Vec<PathBuf> = paths_in(dir)?;
+        folders.retain(|folder| folder.is_dir());
+        folders.sort_by_key(|folder| !folder.ends_with("accepted"));
+        let mut solutions = Vec::new();
+        for folder in folders {
+            let paths = paths_in(&folder)?;
+            let folder = folder_name(&folder);
+            solutions.extend(
+                paths
+                    .iter()
+                    .filter_map(|path| self.solution(&folder, path, &entries)),
+            );
+        }
+        for entry in &entries {
+            if !solutions
+                .iter()
+                .any(|solution| entry.pattern.matches(&solution.name))
+            {
+                warn(format!(
+                    "submissions.yaml: `{}` matches no submission",
+                    shown(&entry.glob)
+                ));
+            }
+        }
+        let (unfiled, filed): (Vec<Solution>, _) = solutions.into_iter().partition(|solution| {
+            solution.promises.is_empty() && !solution.must_be_in_time && !solution.must_be_too_slow
+        });
+        if !unfiled.is_empty() {
+            let names: Vec<String> = unfiled.into_iter().map(|solution| solution.name).collect();
+            warn(format!(
+                "{}: not verified, since no verdict is promised",
+                some_of(&names)
+            ));
+        }
+        Ok(filed)
+    }
+
+    fn entries(&self, path: &Path, warn: &mut dyn FnMut(String)) -> Result<Vec<Entry>, LoadError> {
+        let Some(file) = YamlFile::read(path)? else {
+            return Ok(Vec::new());
+        };
+        let pattern = |glob: &str| Pattern::new(glob).map_err(|cause| file.error(glob, cause));
+        let mut entries = Vec::new();
+        for (glob, rule) in file.parse::<BTreeMap<String, Option<Rule>>>()? {
+            let mut rule = rule.unwrap_or_default();
+            let mut scoped = Vec::new();
+            for (scope, rule) in std::mem::take(&mut rule.scoped) {
+                let pattern = pattern(&scope)?;
+                let indices = 0..self.cases.len();
+                let cases: Vec<usize> = indices
+                    .filter(|&index| pattern.matches(&self.cases[index].name))
+                    .collect();
+                if rule.score.is_some() {
+                    warn(format!(
+                        "submissions.yaml: the `score` for `{}` is not checked",
+                        shown(&scope)
+                    ));
+                }
+                if cases.is_empty() {
+                    warn(format!(
+                        "submissions.yaml: `{}` matches no case",
+                        shown(&scope)
+                    ));
+                } else {
+                    scoped.push((cases, rule));
+                }
+            }
+            entries.push(Entry {
+                pattern: pattern(&glob)?,
+                glob,
+                rule,
+                scoped,
+            });
+        }
+        Ok(entries)
+    }
+
+    fn solution(&self, folder: &str, path: &Path, entries: &[Entry]) -> Option<Solution> {
+        let name = format!("{folder}/{}", folder_name(path));
+        let entries: Vec<&Entry> = entries
+            .iter()
+            .filter(|entry| entry.pattern.matches(&name))
+            .collect();
+        let language = entries
+            .iter()
+            .rev()
+            .find_map(|entry| entry.rule.language.as_deref());
+        let entrypoint = entries
+            .iter()
+            .rev()
+            .find_map(|entry| entry.rule.entrypoint.clone());
+        let program = self.programs.read(path, language)?.map(|program| {
+            let mut program = with_included(program, self.admission);
+            program.entry = entrypoint.or(program.entry);
+            program
+        });
+
+        // An entry that is just a folder's name changes that folder's rule; any other adds one.
+        let (own, others): (Vec<&Entry>, Vec<&Entry>) =
+            entries.iter().partition(|entry| entry.glob == folder);
+        let standard = Rule::of_folder(folder);
+        let mut first = own
+            .first()
+            .map(|entry| entry.rule.clone())
+            .unwrap_or_default();
+        if let Some(standard) = standard.clone() {
+            first.permitted = first.permitted.or(standard.permitted);
+            first.required = first.required.or(standard.required);
+        }
+        let whole: Vec<&Rule> = [&first]
+            .into_iter()
+            .chain(others.iter().map(|entry| &entry.rule))
+            .collect();
+        let scoped = || entries.iter().flat_map(|entry| &entry.scoped);
+        let mut promises: Vec<Promise> =
+            whole.iter().filter_map(|rule| rule.promise(None)).collect();
+
+        let version = self.programs.metadata.version;
+        match (&first.required, promises.first_mut()) {
+            // Legacy judging ends at the first failure, so nothing is promised of later cases.
+            (Some(required), Some(promise)) if version == Version::Legacy && own.is_empty() => {
+                *promise = overall(verdicts(required));
+            }
+            _ if standard.is_none() => promises.extend(self.of_other_folder(folder, path)),
+            _ => {}
+        }
+        promises.extend(scoped().filter_map(|(cases, rule)| rule.promise(Some(cases.clone()))));
+        Some(Solution {
+            must_be_in_time: whole
+                .iter()
+                .any(|rule| rule.must_be_in_time(version != Version::Current)),
+            must_be_too_slow: whole
+                .into_iter()
+                .chain(scoped().map(|(_, rule)| rule))
+                .any(Rule::must_be_too_slow),
+            name,
+            program,
+            promises,
+        })
+    }
+
+    fn of_other_folder(&self, folder: &str, path: &Path) -> Option<Promise> {
+        if folder == "partially_accepted" {
+            // Only the legacy grader calls a partial solution accepted.
+            let verdicts = self.legacy_scoring.then_some(Verdict::Accepted);
+            return Some(Promise {
+                short_of_full_score: true,
+                ..overall(verdicts.into_iter().collect())
+            });
+        }
+        let tagged = |content: &Content| match content {
+            Content::OnDisk(path) => {
+                tagged_verdicts(&String::from_utf8_lossy(&read_start(path, 1 << 20).ok()?))
+            }
+            Content::InMemory(_) => None,
+        };
+        let files = gather(path, Links::Anywhere).ok()?;
+        files
+            .iter()
+            .find_map(|file| tagged(&file.content))
+            .map(overall)
+    }
+}
+
+fn overall(verdicts: Vec<Verdict>) -> Promise {
+    Promise {
+        overall: verdicts,
+        ..Promise::default()
+    }
+}

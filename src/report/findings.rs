@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::index::Index;
 use super::phrases;
-use crate::model::text::{duration, visible};
-use crate::model::{CaseResult, Digest, ProblemSummary, SubmissionResult, Verdict, Window};
+use crate::model::text::{duration, visible, visible_lines};
+use crate::model::{
+    CaseResult, Digest, Grading, ProblemSummary, SubmissionResult, Verdict, Window,
+};
 
 /// The share of a limit, in percent, from which another machine might give another verdict.
 const CLOSE_PERCENT: u128 = 80;
 /// Two entries often share a mistake, so two are enough only where there are no others.
 const FEWEST_AGREEING: usize = 3;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     SuspectCase,
     Identical,
@@ -36,6 +37,27 @@ pub struct Finding<'a> {
     pub text: String,
     /// The submissions that it is about.
     pub results: Vec<&'a SubmissionResult>,
+}
+
+impl Finding<'_> {
+    pub fn line(&self) -> String {
+        format!("{}, {}", self.kind.title(), self.text)
+    }
+}
+
+/// Each cause, safe to show, with the submissions that it stopped.
+pub fn judge_errors(grading: &Grading) -> BTreeMap<String, Vec<&SubmissionResult>> {
+    let mut causes = BTreeMap::<_, Vec<_>>::new();
+    for result in &grading.results {
+        if result.verdict == Verdict::JudgeError {
+            let cause = match result.message.trim() {
+                "" => phrases::reason(result),
+                message => visible_lines(message),
+            };
+            causes.entry(cause).or_default().push(result);
+        }
+    }
+    causes
 }
 
 /// Sorted by kind, then problem.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::{Format, Style, render};
 use crate::model::*;
 
 pub const HOSTILE_NAMES: [&str; 9] = [
@@ -18,6 +19,12 @@ pub const HOSTILE_NAMES: [&str; 9] = [
     "../../up",
     "山田太郎さんのとても長いチームの名前 👩‍💻 ❤️ e\u{301} and a good deal more",
 ];
+
+pub fn rendered(grading: &Grading, format: Format) -> String {
+    let mut bytes = Vec::new();
+    render(grading, format, Style::PLAIN, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
 
 /// Has the cases `sample/1`, `secret/1`, `secret/2` and so on.
 pub fn problem(id: &str, cases: usize) -> ProblemSummary {

@@ -1,13 +1,16 @@
 //! Joins the parts of a grading, which name each other by id.
 
 use std::collections::HashMap;
+use std::ptr;
 
 use crate::model::text::visible;
-use crate::model::{Grading, ProblemStanding, Standing, SubmissionResult};
+use crate::model::{CaseResult, CaseSummary, Grading, ProblemStanding, Standing, SubmissionResult};
 
 pub struct Index<'a> {
     pub grading: &'a Grading,
-    names: HashMap<&'a str, String>,
+    /// As given, and as shown.
+    names: HashMap<&'a str, (&'a str, String)>,
+    positions: HashMap<*const SubmissionResult, usize>,
     attempts: HashMap<(&'a str, &'a str), Vec<&'a SubmissionResult>>,
 }
 
@@ -29,19 +32,37 @@ impl<'a> Index<'a> {
             } else {
                 name.clone()
             };
-            (id.as_str(), visible(shown))
+            (id.as_str(), (name.as_str(), visible(shown)))
         });
         Self {
             grading,
             names: names.collect(),
+            positions: (grading.results.iter().map(ptr::from_ref).zip(0..)).collect(),
             attempts,
         }
     }
 
     /// Made visible, and with the id added where two contestants share a name.
     pub fn name(&self, contestant: &str) -> String {
-        let known = self.names.get(contestant).cloned();
-        known.unwrap_or_else(|| visible(contestant))
+        let known = self.names.get(contestant);
+        known.map_or_else(|| visible(contestant), |(_, shown)| shown.clone())
+    }
+
+    /// As the roster spells it: not safe to show.
+    pub fn given_name(&self, contestant: &'a str) -> &'a str {
+        let known = self.names.get(contestant);
+        known.map_or(contestant, |(given, _)| given)
+    }
+
+    /// Where one of this grading's results stands among them.
+    pub fn position(&self, result: &SubmissionResult) -> usize {
+        self.positions[&ptr::from_ref(result)]
+    }
+
+    pub fn case(&self, result: &SubmissionResult, case: &CaseResult) -> Option<&'a CaseSummary> {
+        let mut problems = self.grading.problems.iter();
+        let problem = problems.find(|problem| problem.id == result.problem)?;
+        problem.cases.iter().find(|it| it.name == case.name)
     }
 
     /// Earliest first.

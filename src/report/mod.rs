@@ -1,11 +1,17 @@
 //! Turns a grading into bytes. Every report is a function of one `Grading` and of nothing else.
 
+mod aliases;
 mod canvas;
+mod clics;
+mod csv;
 mod findings;
 #[cfg(test)]
 mod fixture;
 mod gradebook;
+mod html;
 mod index;
+mod junit;
+mod markdown;
 mod moodle;
 mod phrases;
 pub mod text;
@@ -17,6 +23,8 @@ use crate::model::Grading;
 pub use canvas::canvas;
 pub use gradebook::{Gradebook, Upload};
 pub use moodle::moodle;
+pub use html::feedback::pages as feedback_pages;
+use index::Index;
 pub use text::Style;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -25,6 +33,16 @@ pub enum Format {
     Text,
     /// Every result, for scripts
     Json,
+    /// One page with everything, for the organiser
+    Html,
+    /// The scoreboard, for a spreadsheet
+    Csv,
+    /// The scoreboard and the reasons for failures
+    Markdown,
+    /// A test for each run, for CI
+    Junit,
+    /// The scoreboard of the CLICS Contest API, version 2026-01
+    Clics,
 }
 
 impl Format {
@@ -33,6 +51,10 @@ impl Format {
         match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "txt" | "text" => Some(Self::Text),
             "json" => Some(Self::Json),
+            "html" | "htm" => Some(Self::Html),
+            "csv" => Some(Self::Csv),
+            "md" | "markdown" => Some(Self::Markdown),
+            "xml" => Some(Self::Junit),
             _ => None,
         }
     }
@@ -44,10 +66,18 @@ pub fn render(
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let out = &mut io::BufWriter::new(out);
+    let index = || Index::new(grading);
     match format {
         Format::Text => out.write_all(text::report(grading, style).as_bytes()),
         Format::Json => json(grading, out),
-    }
+        Format::Html => html::write(&index(), out),
+        Format::Csv => csv::write(&index(), out),
+        Format::Markdown => out.write_all(markdown::page(&index()).as_bytes()),
+        Format::Junit => junit::write(&index(), out),
+        Format::Clics => writeln!(out, "{:#}", clics::scoreboard(grading)),
+    }?;
+    out.flush()
 }
 
 pub fn json(grading: &Grading, out: &mut (impl Write + ?Sized)) -> io::Result<()> {

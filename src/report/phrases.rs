@@ -5,15 +5,48 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::index::Index;
-use crate::model::text::{count, visible};
+use crate::model::text::{count, duration, visible};
 use crate::model::{
-    CaseResult, Change, Grading, Mark, NumericError, ProblemStanding, Protection, Ranking,
-    Standing, SubmissionResult, Verdict, Window,
+    CaseResult, Change, Grading, GroupResult, Mark, NumericError, ProblemStanding, Protection,
+    Ranking, Score, Standing, SubmissionResult, Verdict, Window,
 };
 
-pub const PENDING_NOTE: &str = "? waits on a judge error, and may change when that is mended.";
-pub const ICPC_NOTE: &str =
-    "+ solved, then the rejected attempts before it and its minute; unsolved cells count attempts.";
+/// What a reader needs to be told about the scoreboard's signs.
+pub fn legend(grading: &Grading) -> impl Iterator<Item = &'static str> {
+    let icpc = "+2 (42): solved in minute 42, after 2 failed attempts. -2: unsolved after 2.";
+    let pending = "? waits on a judge error, and may change when that is mended.";
+    let icpc = (grading.rules.ranking == Ranking::Icpc).then_some(icpc);
+    let pending = (grading.standings.iter().any(|row| row.pending)).then_some(pending);
+    icpc.into_iter().chain(pending)
+}
+
+/// `75 / 100`.
+pub fn score(score: Option<Score>, points: Option<Score>) -> String {
+    match (score, points) {
+        (None, _) => "pending".into(),
+        (Some(score), None) => score.to_string(),
+        (Some(score), Some(points)) => format!("{score} / {points}"),
+    }
+}
+
+pub fn group_score(group: &GroupResult) -> String {
+    let judged = group.verdict != Verdict::JudgeError;
+    score(judged.then_some(group.score), group.points)
+}
+
+/// Not safe to show.
+pub fn case_message(case: &CaseResult) -> &str {
+    match case.message.as_str() {
+        "" => case.verdict.meaning(),
+        message => message,
+    }
+}
+
+pub fn clocks(case: &CaseResult) -> String {
+    let (cpu, wall) = (duration(case.cpu), duration(case.wall));
+    let again = if case.rerun { ", run again alone" } else { "" };
+    format!("CPU time {cpu}, wall-clock time {wall}{again}")
+}
 
 /// A cell of the scoreboard: `AC 100`, or under ICPC rules `+1 (42)` and `WA -3`.
 pub fn cell(cell: &ProblemStanding, ranking: Ranking) -> String {
@@ -75,11 +108,7 @@ pub fn decisive_case(result: &SubmissionResult) -> Option<&CaseResult> {
 pub fn reason(result: &SubmissionResult) -> String {
     match decisive_case(result) {
         Some(case) if result.message.is_empty() => {
-            let message = match case.message.as_str() {
-                "" => case.verdict.meaning(),
-                message => message,
-            };
-            visible(format!("{}: {message}", case.name))
+            visible(format!("{}: {}", case.name, case_message(case)))
         }
         _ if !result.message.is_empty() => visible(headline(&result.message)),
         _ if result.verdict == Verdict::Accepted => "accepted, short of full marks".into(),

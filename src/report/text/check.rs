@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use super::explanation::{explanation, quoted};
 use super::layout::{Style, Tone, keep_ends, keep_start, pad, widest};
 use crate::model::text::{count, duration, visible};
-use crate::model::{CaseResult, ProblemSummary, Protection, Score, SubmissionResult, Verdict};
+use crate::model::{CaseResult, ProblemSummary, Protection, SubmissionResult, Verdict};
 use crate::report::phrases;
 
 /// A message cut shorter than this says nothing.
@@ -82,10 +82,6 @@ pub fn check(result: &SubmissionResult, problem: &ProblemSummary, style: Style) 
     parts.join("\n")
 }
 
-fn out_of(score: Score, points: Option<Score>) -> String {
-    points.map_or(score.to_string(), |points| format!("{score} / {points}"))
-}
-
 fn groups(result: &SubmissionResult, style: Style) -> String {
     if result.groups.is_empty() {
         return String::new();
@@ -93,10 +89,7 @@ fn groups(result: &SubmissionResult, style: Style) -> String {
     let name_width = widest(result.groups.iter().map(|group| visible(&group.name)));
     let mut text = style.wrap(0, Tone::Strong, "Groups");
     for group in &result.groups {
-        let score = match group.verdict {
-            Verdict::JudgeError => "pending".into(),
-            _ => out_of(group.score, group.points),
-        };
+        let score = phrases::group_score(group);
         text += &format!(
             "  {}  {}  {score}\n",
             style.paint(Tone::of(group.verdict), &pad(group.verdict.code(), 4)),
@@ -127,10 +120,8 @@ fn failure(result: &SubmissionResult, problem: &ProblemSummary, style: Style) ->
 
 fn outcome(result: &SubmissionResult, problem: &ProblemSummary, style: Style) -> String {
     let verdict = result.verdict;
-    let mut facts = vec![match result.score {
-        Some(score) => format!("score {}", out_of(score, problem.points)),
-        None => "no score yet".into(),
-    }];
+    let score = phrases::score(result.score, problem.points);
+    let mut facts = vec![format!("score {score}")];
     let with = |verdict| result.cases.iter().filter(move |it| it.verdict == verdict);
     if !result.cases.is_empty() {
         let all = count(result.cases.len(), "case");

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Style, Tone, keep_end, keep_start};
-use crate::model::text::{duration, visible, visible_lines};
+use crate::model::text::{visible, visible_lines};
 use crate::model::{CaseResult, Mismatch, Verdict, Window};
 use crate::report::phrases;
 
@@ -22,7 +22,7 @@ pub fn explanation(case: &CaseResult, input: &str, style: Style) -> String {
         text += &style.wrap(2, Tone::Plain, &visible(&case.message));
     }
     if case.verdict == Verdict::TimeLimit {
-        text += &style.wrap(2, Tone::Plain, &clocks(case));
+        text += &style.wrap(2, Tone::Plain, &phrases::clocks(case));
     }
     let mut section = |title: &str, body: String| {
         if !body.is_empty() {
@@ -57,12 +57,6 @@ pub fn explanation(case: &CaseResult, input: &str, style: Style) -> String {
     section("Output", excerpt(&evidence.output, style));
     section("End of standard error", quoted(&evidence.stderr, INDENT));
     text
-}
-
-fn clocks(case: &CaseResult) -> String {
-    let (cpu, wall) = (duration(case.cpu), duration(case.wall));
-    let again = if case.rerun { ", run again alone" } else { "" };
-    format!("CPU time {cpu}, wall-clock time {wall}{again}")
 }
 
 fn diagnosis(mismatch: &Mismatch, style: Style) -> String {

@@ -1,11 +1,9 @@
 //! The scoreboard and the notes beneath it.
 
-use std::collections::BTreeMap;
-
 use super::layout::{Style, Tone, keep_ends, keep_start, pad, widest};
 use super::table::table;
 use crate::model::text::{visible, visible_lines};
-use crate::model::{Grading, Protection, Ranking, Verdict};
+use crate::model::{Grading, Protection, Verdict};
 use crate::report::index::Index;
 use crate::report::{findings, phrases};
 
@@ -52,14 +50,8 @@ fn standings(index: &Index, style: Style) -> String {
     if grading.standings.is_empty() {
         return "No submissions.\n".into();
     }
-    let mut text = table(index, style);
-    if grading.rules.ranking == Ranking::Icpc {
-        text += &style.wrap(0, Tone::Faint, phrases::ICPC_NOTE);
-    }
-    if grading.standings.iter().any(|row| row.pending) {
-        text += &style.wrap(0, Tone::Faint, phrases::PENDING_NOTE);
-    }
-    text
+    let legend = phrases::legend(grading).map(|note| style.wrap(0, Tone::Faint, note));
+    table(index, style) + &legend.collect::<String>()
 }
 
 fn failures(index: &Index, style: Style) -> String {
@@ -88,21 +80,13 @@ fn failures(index: &Index, style: Style) -> String {
 
 /// Every cause is shown in full, once, with the submissions that it stopped.
 fn judge_errors(index: &Index, style: Style) -> String {
-    let mut causes = BTreeMap::<_, Vec<_>>::new();
-    for result in &index.grading.results {
-        if result.verdict == Verdict::JudgeError {
-            let cause = match result.message.trim() {
-                "" => phrases::reason(result),
-                message => visible_lines(message),
-            };
-            causes.entry(cause).or_default().push(visible(&result.path));
-        }
+    let mut text = String::new();
+    for (cause, results) in findings::judge_errors(index.grading) {
+        let paths: Vec<_> = results.iter().map(|it| visible(&it.path)).collect();
+        text += &style.wrap(2, Tone::Alarm, &cause.replace('\t', "    "));
+        text += &style.wrap(4, Tone::Plain, &phrases::list(&paths, 5));
     }
-    let entry = |(cause, paths): (&String, &Vec<String>)| {
-        style.wrap(2, Tone::Alarm, &cause.replace('\t', "    "))
-            + &style.wrap(4, Tone::Plain, &phrases::list(paths, 5))
-    };
-    causes.iter().map(entry).collect()
+    text
 }
 
 fn changes(index: &Index, style: Style) -> String {
@@ -116,8 +100,7 @@ fn findings(index: &Index, style: Style) -> String {
     let mut text = String::new();
     for kind in findings::find(index).chunk_by(|a, b| a.kind == b.kind) {
         for finding in kind.iter().take(MOST_FINDINGS_OF_A_KIND) {
-            let line = format!("{}, {}", finding.kind.title(), finding.text);
-            text += &style.wrap(2, Tone::Plain, &line);
+            text += &style.wrap(2, Tone::Plain, &finding.line());
         }
         text += &more(kind.len().saturating_sub(MOST_FINDINGS_OF_A_KIND), style);
     }

@@ -1,0 +1,125 @@
+//! The scoreboard for a spreadsheet: one row a contestant, numbers as numbers.
+
+use std::io::{self, Write};
+
+use super::index::Index;
+use super::phrases;
+use crate::model::text::{formula_safe, visible};
+use crate::model::{ProblemStanding, Ranking, Score, Standing};
+
+pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(headings(index))?;
+    for standing in &index.grading.standings {
+        table.write_record(row(standing, index))?;
+    }
+    let table = table.into_inner().map_err(|error| error.into_error())?;
+    // Without this mark, Excel reads UTF-8 in the machine's legacy encoding.
+    if !table.is_ascii() {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+    out.write_all(&table)
+}
+
+/// Text that no spreadsheet takes for a formula, even one that splits the line at semicolons.
+fn inert(text: &str) -> String {
+    let defuse = |part: &str| {
+        let unquoted = part.trim_start_matches('"');
+        let is_formula = formula_safe(unquoted) != unquoted;
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    let parts: Vec<_> = visible(text).split(';').map(defuse).collect();
+    parts.join(";")
+}
+
+fn headings(index: &Index) -> Vec<String> {
+    let (totals, each): (&[_], &[_]) = match index.grading.rules.ranking {
+        Ranking::Points => (&["total", "solved"], &["verdict", "score"]),
+        Ranking::Icpc => (&["solved", "penalty"], &["verdict", "attempts", "minute"]),
+    };
+    let fixed = ["rank", "contestant", "name"].iter().chain(totals);
+    let mut headings: Vec<_> = fixed.map(|heading| heading.to_string()).collect();
+    for problem in &index.grading.problems {
+        headings.extend(each.iter().map(|it| inert(&format!("{} {it}", problem.id))));
+    }
+    headings.extend(["pending".into(), "sandbox".into()]);
+    headings
+}
+
+fn row(standing: &Standing, index: &Index) -> Vec<String> {
+    let ranking = index.grading.rules.ranking;
+    let mut row = vec![
+        standing.rank.to_string(),
+        inert(&standing.contestant),
+        inert(index.given_name(&standing.contestant)),
+    ];
+    let solved = standing.solved.to_string();
+    row.extend(match ranking {
+        _ if phrases::all_pending(standing) => Default::default(),
+        Ranking::Points => [standing.score.points().to_string(), solved],
+        Ranking::Icpc => [solved, blank_or(standing.penalty_minutes)],
+    });
+    row.extend(index.cells(standing).flat_map(|it| cell(it, ranking)));
+    row.push(if standing.pending { "yes" } else { "no" }.into());
+    row.push(index.grading.sandbox.to_string());
+    row
+}
+
+fn cell(cell: Option<&ProblemStanding>, ranking: Ranking) -> Vec<String> {
+    let verdict = blank_or(cell.map(|cell| cell.verdict));
+    match ranking {
+        Ranking::Points => {
+            let score = cell.and_then(|cell| cell.score);
+            vec![verdict, blank_or(score.map(Score::points))]
+        }
+        Ranking::Icpc => {
+            let minute = cell.and_then(|cell| cell.minute.filter(|_| cell.solved));
+            let attempts = cell.map(|cell| cell.attempts);
+            vec![verdict, blank_or(attempts), blank_or(minute)]
+        }
+    }
+}
+
+fn blank_or(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert;
+    use crate::report::Format;
+    use crate::report::fixture::*;
+
+    #[test]
+    fn a_judge_error_leaves_its_score_blank() {
+        let expected = "\
+rank,contestant,name,total,solved,max verdict,max score,sum verdict,sum score,pending,sandbox
+1,exact,exact,200,2,AC,100,AC,100,no,namespaces
+2,greedy,greedy,50,0,WA,50,CE,0,no,namespaces
+3,unlucky,unlucky,,,,,JE,,yes,namespaces
+";
+        assert_eq!(rendered(&small(), Format::Csv), expected);
+    }
+
+    #[test]
+    fn icpc_rows_have_attempts_and_minutes() {
+        let table = rendered(&icpc(), Format::Csv);
+        assert!(table.contains("\n1,exact,exact,2,89,AC,3,42,AC,1,7,no,"));
+    }
+
+    #[test]
+    fn no_cell_is_a_formula() {
+        let table = rendered(&hostile(), Format::Csv);
+        let table = table.strip_prefix('\u{feff}').unwrap();
+        let mut reader = csv::ReaderBuilder::new();
+        let rows = reader.has_headers(false).from_reader(table.as_bytes());
+        let rows: Vec<_> = rows.into_records().map(Result::unwrap).collect();
+        let cells: Vec<_> = rows.iter().flatten().collect();
+        assert_eq!(rows.len(), 1 + HOSTILE_NAMES.len());
+        for name in ["'=1+1", "a,\"b\"", "<b>x", "'=a score"] {
+            assert!(cells.contains(&name), "{name}");
+        }
+        assert!(!cells.iter().any(|cell| cell.starts_with('=')));
+        assert_eq!(inert(" -1;@a;b\t=2"), r"' -1;'@a;b\t=2");
+    }
+}

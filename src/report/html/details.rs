@@ -1,0 +1,182 @@
+//! Why runs failed, within a budget of bytes.
+//!
+//! Every submission first gets an equal share for its deciding failure. What is left goes round
+//! the submissions, one further case each at a time. Equal details are stored once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::iter::successors;
+
+use serde::Serialize;
+
+use super::data::{Data, Entry};
+use super::embedded;
+use crate::model::text::{clipped, tail, visible, visible_lines};
+use crate::model::{CaseResult, Verdict, Window};
+use crate::report::phrases;
+
+const LONGEST_TEXT: usize = 16 * 1024;
+const SHORTEST_TEXT: usize = 16;
+/// The key of a submission's own message, beside the positions of its cases.
+const WHOLE: isize = -1;
+/// At most what `"key":index,` and the comma after the detail take.
+const REFERENCE_BYTES: usize = 20;
+
+#[derive(Serialize, Default)]
+struct Detail {
+    message: String,
+    /// Short lines beneath the message.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    facts: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+    /// The expected output's, then the submission's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    windows: Option<[Excerpt; 2]>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    output: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    stderr: String,
+}
+
+/// Line number, lines above, the line in three parts, lines below, and a word for an empty focus.
+type Excerpt = (usize, Vec<String>, [String; 3], Vec<String>, &'static str);
+
+struct Store {
+    room: usize,
+    positions: HashMap<String, usize>,
+    references: Vec<BTreeMap<isize, usize>>,
+}
+
+/// JSON of at most `room` bytes: the `details`, and for each entry a map from case to detail.
+pub fn within(room: usize, data: &Data) -> String {
+    let mut queues: Vec<_> = data.entries.iter().map(wanted).enumerate().collect();
+    queues.retain(|(_, keys)| !keys.is_empty());
+    let mut store = Store {
+        room: room.saturating_sub(3 * data.entries.len() + 32),
+        positions: HashMap::new(),
+        references: vec![BTreeMap::new(); data.entries.len()],
+    };
+    let share = (store.room / queues.len().max(1)).saturating_sub(REFERENCE_BYTES);
+    let longest = queues.iter().map(|(_, keys)| keys.len()).max();
+    'rounds: for round in 0..longest.unwrap_or(0) {
+        for (position, keys) in &queues {
+            let Some(&key) = keys.get(round) else {
+                continue;
+            };
+            if let Some(detail) = fitted(&data.entries[*position], key, share)
+                && !store.add(*position, key, detail)
+            {
+                break 'rounds;
+            }
+        }
+    }
+    store.into_json()
+}
+
+/// The most telling first.
+fn wanted(entry: &Entry) -> Vec<isize> {
+    let decisive = phrases::decisive_case(entry.result).map(|case| &case.name);
+    let cases = (0..).zip(&entry.cases);
+    let mut cases: Vec<_> = cases
+        .filter_map(|(key, case)| Some((key, (*case)?)))
+        .filter(|(_, case)| case.verdict.is_failure() || !case.message.is_empty())
+        .collect();
+    cases.sort_by_key(|(_, case)| (Some(&case.name) != decisive, !case.verdict.is_failure()));
+    let whole = (!entry.result.message.is_empty()).then_some(WHOLE);
+    let keys = cases.into_iter().map(|(key, _)| key);
+    whole.into_iter().chain(keys).collect()
+}
+
+/// A detail's JSON, with its texts cut ever shorter until it fits.
+fn fitted(entry: &Entry, key: isize, bytes: usize) -> Option<String> {
+    let case = usize::try_from(key).ok().and_then(|key| entry.cases[key]);
+    let detail = |limit: usize| match case {
+        Some(case) => Detail::of(case, limit),
+        None => Detail {
+            message: clipped(entry.result.message.as_bytes(), limit),
+            ..Detail::default()
+        },
+    };
+    let shorter = |limit: &usize| Some(limit * 2 / 3).filter(|&it| it >= SHORTEST_TEXT);
+    let attempts = successors(Some(bytes.min(LONGEST_TEXT)), shorter).map(detail);
+    let message_alone = || Detail {
+        message: detail(bytes / 8).message,
+        ..Detail::default()
+    };
+    let attempts = attempts.chain(std::iter::once_with(message_alone));
+    (attempts.map(|detail| embedded(&detail))).find(|json| json.len() <= bytes)
+}
+
+impl Detail {
+    fn of(case: &CaseResult, limit: usize) -> Self {
+        let mut detail = Self {
+            // The one line that sums a failure up is the last thing to give way.
+            message: start(&case.message, limit * 4),
+            ..Self::default()
+        };
+        if case.verdict == Verdict::TimeLimit {
+            detail.facts.push(phrases::clocks(case));
+        }
+        let Some(evidence) = &case.evidence else {
+            return detail;
+        };
+        detail.output = start(&evidence.output, limit);
+        detail.stderr = end(&evidence.stderr, limit);
+        if let Some(mismatch) = &evidence.mismatch {
+            let place = format!("line {}, word {}", mismatch.line, mismatch.word);
+            detail.facts.push(place);
+            (detail.facts).extend(mismatch.error.map(phrases::numeric_error));
+            detail.hint = mismatch.hint.as_ref().map(|hint| start(hint, limit * 4));
+            detail.windows =
+                Some([&mismatch.expected, &mismatch.actual].map(|it| excerpt(it, limit)));
+        }
+        detail
+    }
+}
+
+fn excerpt(window: &Window, limit: usize) -> Excerpt {
+    let lines = |lines: &[String]| lines.iter().map(|it| visible(start(it, limit))).collect();
+    let line = [
+        end(&window.before, limit),
+        start(&window.focus, limit * 2),
+        start(&window.after, limit),
+    ];
+    let absence = phrases::absence(window).unwrap_or_default();
+    let (above, below) = (lines(&window.above), lines(&window.below));
+    (window.line, above, line.map(visible), below, absence)
+}
+
+fn start(text: &str, limit: usize) -> String {
+    clipped(text.as_bytes(), limit)
+}
+
+fn end(text: &str, limit: usize) -> String {
+    let kept = tail(text.as_bytes(), limit);
+    let cut = if kept.len() < text.len() { "…" } else { "" };
+    format!("{cut}{}", visible_lines(kept))
+}
+
+impl Store {
+    /// False if there is no room for it.
+    fn add(&mut self, entry: usize, key: isize, detail: String) -> bool {
+        let is_new = !self.positions.contains_key(&detail);
+        let cost = REFERENCE_BYTES + if is_new { detail.len() } else { 0 };
+        let Some(room) = self.room.checked_sub(cost) else {
+            return false;
+        };
+        self.room = room;
+        let next = self.positions.len();
+        let position = *self.positions.entry(detail).or_insert(next);
+        self.references[entry].insert(key, position);
+        true
+    }
+
+    fn into_json(self) -> String {
+        let mut details = vec![String::new(); self.positions.len()];
+        for (detail, position) in self.positions {
+            details[position] = detail;
+        }
+        let (details, references) = (details.join(","), embedded(&self.references));
+        format!(r#"{{"details":[{details}],"references":{references}}}"#)
+    }
+}

@@ -1,0 +1,215 @@
+//! A page for each contestant, fit to hand out.
+//!
+//! The template sees only what is copied into the types here. Of a secret case that is its name,
+//! its verdict and a rough share of each limit: a message can quote the test, and a program can
+//! spell its input in an exit code, a signal or an exact time or size.
+
+use std::io;
+
+use askama::Template;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::text::{duration, head, visible, visible_lines};
+use crate::model::{
+    CaseResult, Grading, ProblemSummary, Protection, Ranking, Standing, SubmissionResult, Verdict,
+};
+use crate::report::index::Index;
+use crate::report::{Style, aliases, phrases, text};
+
+const LONGEST_NAME: usize = 120;
+
+/// File name and content. The names are safe and distinct on any file system.
+pub fn pages(grading: &Grading) -> impl Iterator<Item = io::Result<(String, String)>> {
+    let index = Index::new(grading);
+    let ids = grading.standings.iter().map(|row| row.contestant.as_str());
+    let stems = aliases::assign(ids, file_stem, |it| {
+        it.to_uppercase().to_lowercase().nfkd().collect()
+    });
+    grading.standings.iter().map(move |row| {
+        let page = Page::new(row, &index).render().map_err(io::Error::other)?;
+        Ok((format!("{}.html", stems[row.contestant.as_str()]), page))
+    })
+}
+
+fn file_stem(id: &str) -> String {
+    let stem = id.replace(|it: char| !it.is_alphanumeric() && !"-_.".contains(it), "_");
+    let stem = stem.trim_start_matches(['-', '.']);
+    let stem = &stem[..head(stem.as_bytes(), LONGEST_NAME).len()];
+    // Windows takes these for devices, whatever follows the first dot.
+    let first = stem.split('.').next().unwrap_or_default().to_lowercase();
+    let is_device = ["con", "prn", "aux", "nul"].contains(&&*first)
+        || first.len() == 4 && ["com", "lpt"].contains(&first.trim_end_matches(char::is_numeric));
+    format!("{}{stem}", if is_device { "_" } else { "" })
+}
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct Page {
+    title: String,
+    name: String,
+    graded_at: String,
+    sandbox: Protection,
+    /// Heading and value.
+    totals: Vec<(&'static str, String)>,
+    pending: bool,
+    problems: Vec<Problem>,
+}
+
+struct Problem {
+    title: String,
+    attempts: Vec<Attempt>,
+}
+
+struct Attempt {
+    facts: String,
+    /// The one that is scored.
+    counts: bool,
+    verdict: Verdict,
+    score: String,
+    notice: &'static str,
+    /// The compiler's message, or the explanation of the first failed sample.
+    explanation: String,
+    /// Name, verdict and score.
+    groups: Vec<(String, Verdict, String)>,
+    cases: Vec<Run>,
+}
+
+struct Run {
+    name: String,
+    verdict: Verdict,
+    time: String,
+    memory: String,
+}
+
+impl Page {
+    fn new<'a>(row: &'a Standing, index: &Index<'a>) -> Self {
+        let grading = index.grading;
+        let ranking = grading.rules.ranking;
+        let problem = |problem: &'a ProblemSummary| {
+            let cell = row.problems.iter().find(|cell| cell.problem == problem.id);
+            let attempt = |result: &&SubmissionResult| {
+                let counts = cell.is_some_and(|cell| cell.path == result.path);
+                Attempt::new(result, counts, problem, ranking)
+            };
+            let attempts = index.attempts(&row.contestant, &problem.id);
+            Problem {
+                title: visible(&problem.title),
+                attempts: attempts.iter().map(attempt).collect(),
+            }
+        };
+        let headings = phrases::total_headings(ranking).iter().copied();
+        Self {
+            title: visible(&grading.title),
+            name: visible(index.given_name(&row.contestant)),
+            graded_at: phrases::graded_at(grading),
+            sandbox: grading.sandbox,
+            totals: headings.zip(phrases::totals(row, ranking)).collect(),
+            pending: row.pending,
+            problems: grading.problems.iter().map(problem).collect(),
+        }
+    }
+}
+
+impl Attempt {
+    fn new(
+        result: &SubmissionResult,
+        counts: bool,
+        problem: &ProblemSummary,
+        ranking: Ranking,
+    ) -> Self {
+        let sample = |case: &CaseResult| {
+            let mut samples = problem.cases.iter().filter(|it| it.sample);
+            samples.find(|sample| sample.name == case.name)
+        };
+        let failed_sample = (result.cases.iter())
+            .filter(|case| case.verdict.is_failure() && case.verdict != Verdict::JudgeError)
+            .find_map(|case| Some((case, sample(case)?)));
+        // Without a sandbox, the compiler or a run on a sample could have read a secret file.
+        let sealed = result.sandbox != Protection::None;
+        let explanation = match failed_sample {
+            _ if result.verdict == Verdict::JudgeError => String::new(),
+            _ if result.verdict == Verdict::CompileError => visible_lines(&result.message),
+            Some((case, sample)) => text::explanation(case, &sample.input, Style::PLAIN),
+            None => String::new(),
+        };
+        let notice = match result.verdict {
+            Verdict::JudgeError => {
+                "The judge failed, through no fault of yours. The result is pending."
+            }
+            _ if !sealed && !explanation.is_empty() => {
+                "Messages and output are withheld, because this was graded without a sandbox."
+            }
+            _ if result.first_failure().is_some() && explanation.is_empty() => {
+                "The cases that failed are secret, so their data is not shown."
+            }
+            _ => "",
+        };
+        let mut facts = vec![visible(&result.path), visible(&result.language)];
+        facts.extend((result.time).map(|time| format!("minute {}", time.as_secs() / 60)));
+        facts.extend([
+            duration(result.time_limit),
+            phrases::memory(result.memory_limit),
+        ]);
+        let groups = result.groups.iter();
+        let run = |case| Run::new(case, result, sealed && sample(case).is_some());
+        Self {
+            facts: facts.join(" · "),
+            counts,
+            verdict: result.verdict,
+            score: match ranking {
+                Ranking::Points => phrases::score(result.score, problem.points),
+                Ranking::Icpc => String::new(),
+            },
+            notice,
+            explanation: if sealed { explanation } else { String::new() },
+            groups: groups
+                .map(|it| (visible(&it.name), it.verdict, phrases::group_score(it)))
+                .collect(),
+            cases: result.cases.iter().map(run).collect(),
+        }
+    }
+
+    fn passed(&self) -> usize {
+        let verdicts = self.cases.iter().map(|case| case.verdict);
+        verdicts.filter(|&it| it == Verdict::Accepted).count()
+    }
+}
+
+impl Run {
+    fn new(case: &CaseResult, result: &SubmissionResult, exact: bool) -> Self {
+        let rough = |share: f64| {
+            let band = [10, 50, 100]
+                .into_iter()
+                .find(|&it| share * 100.0 <= f64::from(it));
+            band.map_or("over the limit".into(), |band| {
+                format!("≤ {band}% of the limit")
+            })
+        };
+        let (time, memory) = match case.verdict {
+            Verdict::Skipped | Verdict::JudgeError => Default::default(),
+            _ if exact => (duration(case.cpu), phrases::memory(case.memory)),
+            verdict => {
+                let share = |exceeded, share| {
+                    if verdict == exceeded {
+                        f64::INFINITY
+                    } else {
+                        share
+                    }
+                };
+                let time = case.cpu.div_duration_f64(result.time_limit);
+                let memory = case.memory.as_mib() / result.memory_limit.as_mib();
+                let (time, memory) = (
+                    share(Verdict::TimeLimit, time),
+                    share(Verdict::MemoryLimit, memory),
+                );
+                (rough(time), rough(memory))
+            }
+        };
+        Self {
+            name: visible(&*case.name),
+            verdict: case.verdict,
+            time,
+            memory,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use serde_json::Value;
+
+use super::{Index, PAGE_BYTES, write_within};
+use crate::model::{CaseResult, Grading, Protection, Verdict};
+use crate::report::fixture::*;
+use crate::report::{Format, feedback_pages};
+
+fn block(page: &str, id: &str) -> Value {
+    let (_, rest) = page.split_once(&format!(r#"id="{id}">"#)).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn feedback(grading: &Grading) -> Vec<(String, String)> {
+    feedback_pages(grading).map(Result::unwrap).collect()
+}
+
+#[test]
+fn text_from_outside_never_becomes_markup() {
+    let report = rendered(&hostile(), Format::Html);
+    assert_eq!(report.matches("<script").count(), 3);
+    let data = block(&report, "data");
+    let names = data["entries"].as_array().unwrap().iter();
+    assert!(names.map(|it| &it["name"]).any(|it| it == HOSTILE_NAMES[3]));
+    let pages = feedback(&hostile()).into_iter().map(|(_, page)| page);
+    for page in pages.chain([report]) {
+        for raw in ["<b>x", "<i>|", "<script>alert", "\x1b", "\0", "\u{202e}"] {
+            assert!(!page.contains(raw), "{raw:?}");
+        }
+    }
+}
+
+/// 10 problems of 50 cases, with no two failures alike.
+fn crowd(contestants: usize, failing_percent: u32, stderr_bytes: usize) -> Grading {
+    let mut random = fastrand::Rng::with_seed(1);
+    let problems: Vec<_> = (0..10).map(|it| problem(&format!("p{it}"), 50)).collect();
+    let mut results = Vec::new();
+    for contestant in 0..contestants {
+        for problem in &problems {
+            let fails = random.u32(..100) < failing_percent;
+            let case = |position: usize| {
+                let mut case = passed();
+                if fails && (position == 49 || random.u32(..10) == 0) {
+                    case = wrong("12345.678901", &random.f64().to_string());
+                    Arc::make_mut(case.evidence.as_mut().unwrap()).stderr =
+                        "<".repeat(stderr_bytes);
+                }
+                case.cpu = Duration::from_micros(random.u64(1000..1_500_000));
+                case.memory = ByteSize::kib(random.u64(1000..400_000));
+                case
+            };
+            let name = format!("contestant-{contestant}");
+            results.push(judged(&name, &problem.id, (0..50).map(case).collect()));
+        }
+    }
+    grading(problems, results)
+}
+
+/// A tenth of the crowd that the page is made for, in a tenth of the bytes.
+#[test]
+fn large_failures_are_cut_to_fit_and_each_submission_is_explained() {
+    let grading = crowd(100, 100, 2000);
+    let mut page = Vec::new();
+    write_within(PAGE_BYTES / 10, &Index::new(&grading), &mut page).unwrap();
+    assert!(page.len() < 2_000_000, "{}", page.len());
+    let page = String::from_utf8(page).unwrap();
+    let failures = block(&page, "details");
+    for (entry, result) in grading.results.iter().enumerate() {
+        let first = (result.cases.iter()).position(|case| case.verdict.is_failure());
+        let reference = &failures["references"][entry][first.unwrap().to_string()];
+        let detail = &failures["details"][reference.as_u64().unwrap() as usize];
+        assert_eq!(detail["message"], result.first_failure().unwrap().message);
+        assert!(detail["windows"].is_array());
+    }
+}
+
+#[test]
+#[ignore = "slow; writes the pages that the browser benchmark opens"]
+fn a_thousand_contestants_fit_in_20_mb() {
+    for (name, failing_percent, stderr_bytes) in [("usual", 40, 200), ("worst", 100, 2000)] {
+        let page = rendered(&crowd(1000, failing_percent, stderr_bytes), Format::Html);
+        assert!(page.len() < 20_000_000, "{}", page.len());
+        std::fs::create_dir_all("target/crowd").unwrap();
+        std::fs::write(format!("target/crowd/{name}.html"), page).unwrap();
+    }
+}
+
+/// Whatever a secret run said or measured, the page is the same.
+#[test]
+fn feedback_depends_on_nothing_secret_and_on_nobody_else() {
+    let page = |secret: &str, micros: u64, sandbox| {
+        let mut failure = wrong(secret, secret);
+        let evidence = Arc::make_mut(failure.evidence.as_mut().unwrap());
+        (evidence.stderr, evidence.output) = (secret.into(), secret.into());
+        failure.cpu = Duration::from_micros(micros);
+        failure.memory = ByteSize::kib(micros);
+        let crash = CaseResult::bare(Verdict::RuntimeError, format!("exit code {secret}"));
+        let unsealed = sandbox == Protection::None;
+        let leak = if unsealed { secret } else { "41" };
+        let mut results = vec![
+            judged("a", "p", vec![wrong("42", leak), failure, crash]),
+            unbuilt("a", "q", Verdict::JudgeError, secret),
+            unbuilt("a", "r", Verdict::CompileError, &format!("error: {leak}")),
+            judged(
+                "a",
+                "s",
+                vec![CaseResult::bare(Verdict::JudgeError, secret)],
+            ),
+            judged(secret, "p", vec![passed(); micros as usize % 3]),
+        ];
+        results.iter_mut().for_each(|it| it.sandbox = sandbox);
+        let mut problems = Vec::from(["p", "q", "r", "s"].map(|id| problem(id, 3)));
+        problems[0].cases[1].input = secret.into();
+        let mut grading = grading(problems, results);
+        grading.warnings.push(secret.into());
+        let mut pages = feedback(&grading).into_iter();
+        pages.find(|(name, _)| name == "a.html").unwrap().1
+    };
+    for sandbox in [Protection::Namespaces, Protection::None] {
+        let (one, other) = (page("one", 1000, sandbox), page("other", 9002, sandbox));
+        assert_eq!(one, other);
+        for public in ["expected 42, got 41", "input 0", "error: 41"] {
+            assert_eq!(one.contains(public), sandbox != Protection::None);
+        }
+    }
+}
+
+#[test]
+fn feedback_files_have_safe_and_distinct_names() {
+    let long = "é".repeat(127);
+    let awkward = [
+        "a", "A", "é", "e\u{301}", "a b", "a_b", "..", "NUL", "com1.x", &long,
+    ];
+    let ids = HOSTILE_NAMES.into_iter().chain(awkward);
+    let results: Vec<_> = ids.map(|id| judged(id, "p", vec![passed()])).collect();
+    let contestants = results.len();
+    let pages = feedback(&grading(vec![problem("p", 1)], results));
+    let names: HashSet<_> = pages.iter().map(|(name, _)| name.to_lowercase()).collect();
+    assert_eq!(names.len(), contestants);
+    assert!(names.contains("a_b.html") && names.contains("é.html"));
+    for name in names {
+        let is_safe = |it: char| it.is_alphanumeric() || "-_.".contains(it);
+        assert!(name.chars().all(is_safe) && name.len() < 150, "{name}");
+        let unsafe_starts = [".", "-", "nul", "com1"];
+        assert!(
+            !unsafe_starts.iter().any(|it| name.starts_with(it)),
+            "{name}"
+        );
+    }
+}

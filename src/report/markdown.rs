@@ -1,0 +1,135 @@
+//! The scoreboard in GitHub's Markdown, for a wiki, a forum or a CI summary.
+
+use super::index::Index;
+use super::{findings, phrases};
+use crate::model::text::visible;
+use crate::model::{Protection, Standing};
+
+pub fn page(index: &Index) -> String {
+    let grading = index.grading;
+    let mut parts = vec![format!("# {}\n", escape(&grading.title)), table(index)];
+    parts.extend(phrases::legend(grading).map(|note| escape(note) + "\n"));
+
+    let failures = index.entries().filter(|entry| !entry.solved).map(|entry| {
+        let (name, reason) = (index.name(&entry.contestant), phrases::reason(entry));
+        format!("{name}, {}: {}, {reason}", entry.problem, entry.verdict)
+    });
+    parts.extend(section("Failures", failures));
+    let changes = grading.changes.iter().map(|it| phrases::change(it, index));
+    parts.extend(section("Changes since the last grading", changes));
+    let findings = findings::find(index);
+    parts.extend(section("Findings", findings.iter().map(|it| it.line())));
+    parts.extend(section("Warnings", grading.warnings.iter().cloned()));
+
+    let sandbox = match grading.sandbox {
+        Protection::None => format!("**{}**", phrases::sandbox(grading.sandbox)),
+        protection => phrases::sandbox(protection),
+    };
+    let graded_at = phrases::graded_at(grading);
+    parts.push(format!("Graded {graded_at}. {sandbox}\n"));
+    parts.join("\n")
+}
+
+fn section(title: &str, items: impl Iterator<Item = String>) -> Option<String> {
+    let list: String = items.map(|item| format!("- {}\n", escape(&item))).collect();
+    (!list.is_empty()).then(|| format!("## {title}\n\n{list}"))
+}
+
+fn table(index: &Index) -> String {
+    let (grading, ranking) = (index.grading, index.grading.rules.ranking);
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let totals = phrases::total_headings(ranking).iter();
+    let mut columns = vec![("Rank".into(), "--:"), ("Contestant".into(), ":--")];
+    columns.extend(totals.map(|heading| (heading.to_string(), "--:")));
+    columns.extend(grading.problems.iter().map(|it| (escape(&it.id), ":--")));
+    let (headings, rules) = (columns.into_iter())
+        .map(|(heading, rule)| (heading, rule.to_owned()))
+        .unzip();
+    let row = |row: &Standing| {
+        let mut cells = vec![row.rank.to_string(), escape(&index.name(&row.contestant))];
+        cells.extend(phrases::totals(row, ranking));
+        let cell = |cell: Option<_>| cell.map_or("-".into(), |it| phrases::cell(it, ranking));
+        cells.extend(index.cells(row).map(cell));
+        line(cells)
+    };
+    line(headings) + &line(rules) + &grading.standings.iter().map(row).collect::<String>()
+}
+
+/// One line that renders as itself. Other punctuation is left, so that the source stays readable.
+fn escape(text: &str) -> String {
+    let text = visible(text);
+    let text = text.trim();
+    let list_marker = text.find(|character: char| !character.is_ascii_digit());
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        let is_markup = match character {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '#' | '@' => {
+                true
+            }
+            '-' | '+' | '.' | ')' if list_marker == Some(at) => true,
+            // These two would make bare links and emoji.
+            ':' => !text[at + 1..].starts_with(' '),
+            '.' => text[..at].ends_with(['w', 'W']),
+            _ => false,
+        };
+        escaped.extend(is_markup.then_some('\\'));
+        escaped.push(character);
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use pulldown_cmark::{Event, Options, Parser, Tag, TextMergeStream};
+
+    use crate::model::text::visible;
+    use crate::report::Format;
+    use crate::report::fixture::*;
+
+    #[test]
+    fn shows_the_table_and_the_reasons() {
+        let page = rendered(&small(), Format::Markdown);
+        assert!(page.contains("\n| 2 | greedy | 50 | WA 50 | CE 0 |\n"));
+        assert!(page.contains("\n| 3 | unlucky | ? | - | JE pending |\n"));
+        assert!(page.contains("\n- greedy, max: WA, secret/1: expected 42, got 41\n"));
+        assert!(page.ends_with("Graded 2026-03-01 15:00 UTC. Sandbox: namespaces.\n"));
+    }
+
+    #[test]
+    fn text_from_outside_renders_as_itself() {
+        let mut grading = hostile();
+        let blocks = [
+            "1. one",
+            "- two",
+            "> three",
+            "    # four",
+            "www.a.b :x: $y$",
+        ];
+        grading.warnings.extend(blocks.map(String::from));
+        let page = rendered(&grading, Format::Markdown);
+        let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
+        let mut texts = Vec::new();
+        for event in TextMergeStream::new(Parser::new_ext(&page, options)) {
+            match event {
+                Event::Text(text) => texts.push(text.to_string()),
+                Event::Start(
+                    Tag::Heading { .. } | Tag::Paragraph | Tag::List(None) | Tag::Item,
+                )
+                | Event::Start(Tag::Table(_) | Tag::TableHead | Tag::TableRow | Tag::TableCell)
+                | Event::End(_) => {}
+                markup => panic!("{markup:?}"),
+            }
+        }
+        let times = |text: &str| {
+            texts
+                .iter()
+                .filter(|it| **it == visible(text.trim()))
+                .count()
+        };
+        assert_eq!(blocks.map(times), [1; 5]);
+        for name in HOSTILE_NAMES {
+            let shown = texts.iter().filter(|text| **text == visible(name));
+            assert_eq!(shown.count(), 2, "in the table and as a warning: {name}");
+        }
+    }
+}

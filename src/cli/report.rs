@@ -1,25 +1,93 @@
 //! `judge report`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
 use super::{Context, Failure, Status, terminal};
-use crate::report::{self, Format};
+use crate::model::{Grading, text};
+use crate::report::{self, Format, Style};
 use crate::store;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// What to render
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// What to render [default: what the extension of --output says, or text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Write a page for each contestant into this folder, with nothing of the secret cases
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "output"])]
+    feedback: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn format(&self) -> Result<Format, Failure> {
+        match (self.format, &self.output) {
+            (Some(format), _) => Ok(format),
+            (None, None) => Ok(Format::Text),
+            (None, Some(file)) => Format::from_extension(file).ok_or_else(|| {
+                Failure::bad_input(format!(
+                    "{}: the name tells no format: end it in .txt, .json, .html, .csv, .md or \
+                     .xml, or give --format",
+                    file.display()
+                ))
+            }),
+        }
+    }
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> {
+    let format = arguments.format()?;
     let grading = store::last_grading(&store::folder(&context.root()?))?;
     let grading = grading.ok_or_else(|| {
         Failure::bad_input("this contest has not been graded yet: run `judge grade`")
     })?;
-    terminal::print_with(|stdout| {
-        report::render(&grading, arguments.format, terminal::stdout_style(), stdout)
-    })?;
+    match &arguments.feedback {
+        Some(folder) => write_feedback(&grading, folder)?,
+        None => deliver(arguments.output.as_deref(), |style, out| {
+            report::render(&grading, format, style, out)
+        })?,
+    }
     Ok(Status::Done)
+}
+
+/// To a file, whole or not at all, or else to standard output.
+fn deliver(
+    file: Option<&Path>,
+    write: impl FnOnce(Style, &mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    match file {
+        None => terminal::print_with(|out| write(terminal::stdout_style(), out)),
+        Some(file) => store::write_atomically(file, |out| write(Style::PLAIN, out))
+            .map_err(|cause| unwritable(file, cause)),
+    }
+}
+
+fn write_feedback(grading: &Grading, folder: &Path) -> Result<(), Failure> {
+    std::fs::create_dir_all(folder).map_err(|cause| unwritable(folder, cause))?;
+    for page in report::feedback_pages(grading) {
+        let (name, page) = page.map_err(Failure::host)?;
+        let file = folder.join(name);
+        deliver(Some(&file), |_, out| out.write_all(page.as_bytes()))?;
+    }
+    let pages = text::count(grading.standings.len(), "page");
+    terminal::note(&format!("wrote {pages} to {}", folder.display()));
+    Ok(())
+}
+
+/// A path that leads nowhere is the user's mistake; a full disk is the host's failure.
+fn unwritable(path: &Path, cause: io::Error) -> Failure {
+    use io::ErrorKind::*;
+    let refusal = |why: &str| format!("cannot write {}: {why}", path.display());
+    match cause.kind() {
+        NotFound => Failure::bad_input(refusal("its folder does not exist")),
+        AlreadyExists => Failure::bad_input(refusal("it is a file, not a folder")),
+        kind @ (NotADirectory | IsADirectory | InvalidFilename | PermissionDenied) => {
+            Failure::bad_input(refusal(&kind.to_string()))
+        }
+        _ => Failure::host(refusal(&cause.to_string())),
+    }
 }

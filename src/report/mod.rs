@@ -22,9 +22,9 @@ use std::path::Path;
 use crate::model::Grading;
 pub use canvas::canvas;
 pub use gradebook::{Gradebook, Upload};
-pub use moodle::moodle;
 pub use html::feedback::pages as feedback_pages;
 use index::Index;
+pub use moodle::moodle;
 pub use text::Style;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -42,6 +42,14 @@ pub fn case_message(case: &CaseResult) -> &str {
     }
 }
 
+/// A case's message without the place of its mismatch, for a line with little room. Not safe to show.
+pub fn gist(case: &CaseResult) -> &str {
+    let mismatch = case.evidence.as_ref().and_then(|it| it.mismatch.as_ref());
+    let place = mismatch.map(|it| format!("line {}, word {}: ", it.line, it.word));
+    let gist = place.and_then(|place| case.message.strip_prefix(&place));
+    gist.unwrap_or(case_message(case))
+}
+
 pub fn clocks(case: &CaseResult) -> String {
     let (cpu, wall) = (duration(case.cpu), duration(case.wall));
     let again = if case.rerun { ", run again alone" } else { "" };
@@ -108,7 +116,7 @@ pub fn decisive_case(result: &SubmissionResult) -> Option<&CaseResult> {
 pub fn reason(result: &SubmissionResult) -> String {
     match decisive_case(result) {
         Some(case) if result.message.is_empty() => {
-            visible(format!("{}: {}", case.name, case_message(case)))
+            visible(format!("{}: {}", case.name, gist(case)))
         }
         _ if !result.message.is_empty() => visible(headline(&result.message)),
         _ if result.verdict == Verdict::Accepted => "accepted, short of full marks".into(),

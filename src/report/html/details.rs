@@ -121,10 +121,8 @@ impl Detail {
             return detail;
         };
         detail.output = start(&evidence.output, limit);
-        detail.stderr = end(&evidence.stderr, limit);
+        detail.stderr = end(evidence.stderr.trim_start_matches('\n'), limit);
         if let Some(mismatch) = &evidence.mismatch {
-            let place = format!("line {}, word {}", mismatch.line, mismatch.word);
-            detail.facts.push(place);
             (detail.facts).extend(mismatch.error.map(phrases::numeric_error));
             detail.hint = mismatch.hint.as_ref().map(|hint| start(hint, limit * 4));
             detail.windows =

@@ -11,7 +11,10 @@ use crate::model::{CaseResult, ProblemSummary, Protection, SubmissionResult, Ver
 use crate::report::phrases;
 
 /// A message cut shorter than this says nothing.
-const SHORTEST_MESSAGE: usize = 12;
+const SHORTEST_MESSAGE: usize = 20;
+const SHORTEST_NAME: usize = 16;
+/// The most that a case's verdict, time and memory usually take.
+const FIGURES_WIDTH: usize = 50;
 
 /// What the lines of one list of cases have in common.
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +36,8 @@ impl CaseColumns {
 
 /// One line, with its line end.
 pub fn case_line(case: &CaseResult, columns: CaseColumns, style: Style) -> String {
-    let name_width = columns.name_width.min(style.columns() / 3);
+    let spare = style.columns().saturating_sub(FIGURES_WIDTH);
+    let name_width = columns.name_width.min(spare.max(SHORTEST_NAME));
     let mut line = format!(
         "  {}  {}",
         style.paint(Tone::of(case.verdict), &pad(case.verdict.code(), 4)),
@@ -60,7 +64,7 @@ pub fn case_line(case: &CaseResult, columns: CaseColumns, style: Style) -> Strin
     let taken = console::measure_text_width(&line) + 2;
     let room = style.columns().saturating_sub(taken);
     if !case.message.is_empty() && room >= SHORTEST_MESSAGE {
-        let message = keep_start(&visible(&case.message), room);
+        let message = keep_start(&visible(phrases::gist(case)), room);
         line += &format!("  {}", style.paint(Tone::Faint, &message));
     }
     line.trim_end().to_owned() + "\n"

@@ -91,7 +91,7 @@ fn excerpt(data: &str, style: Style) -> String {
 /// A tool's message, neither cut nor wrapped: it may point at its own columns.
 pub(super) fn quoted(message: &str, indent: usize) -> String {
     let line = |line: &str| format!("{:indent$}{line}", "").trim_end().to_owned() + "\n";
-    let message = visible_lines(message.trim_end());
+    let message = visible_lines(message.trim_start_matches('\n').trim_end());
     message.lines().map(line).collect()
 }
 

@@ -123,6 +123,7 @@ fn colour_changes_no_layout() {
 #[test]
 fn check_explains_the_first_failure() {
     let mut failure = wrong("0.33333", "0.33");
+    failure.message.insert_str(0, "line 10, word 2: ");
     let evidence = Arc::make_mut(failure.evidence.as_mut().unwrap());
     evidence.stderr = "debug: 7\n".into();
     let mismatch = evidence.mismatch.as_mut().unwrap();
@@ -145,7 +146,7 @@ submissions/a/sum.rs (rust) on SUM
   SKIP  secret/2
 
 WA on secret/1: wrong answer
-  expected 0.33333, got 0.33
+  line 10, word 2: expected 0.33333, got 0.33
 
   Input
     input 1

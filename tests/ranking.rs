@@ -34,7 +34,7 @@ fn attempts_rank_the_same_however_they_are_saved() {
     let contest = contest();
     contest.write(
         "contestants.csv",
-        "id,name\nred,Red Team\nzoë,\nidle,Idle\n",
+        "id,name\nred,Red\u{a0}Team\nzoë,\nidle,Idle\n",
     );
     for attempts in [
         "contestant,problem,time,file\nred,sum,5,tries/1.c\nred,sum,0:06:00,tries/2.c\n\
@@ -101,7 +101,7 @@ fn a_bad_attempt_is_an_error_with_its_line() {
             "`03/04/2026 10:00` is an ambiguous date: write 2026-04-03",
         ),
         ("red,sum,2026-03-14 09:59,", "before the contest's start"),
-        ("redd,sum,1,", "did you mean `red`?"),
+        ("redd,sum,1,", "the nearest id is `red`"),
         ("red,summ,1,", "did you mean `sum`?"),
         (
             "red,sum,1,gone.c",
@@ -125,7 +125,8 @@ fn a_bad_roster_is_an_error_with_its_line() {
     let contest = contest();
     for (row, cause) in [
         ("RED,Other,", "the id `red` is on line 2 too"),
-        ("blue,Blue,7", "the lms_id `7` is on line 2 too"),
+        ("blue,Blue,1.2E+11", "has rounded the lms_id"),
+        ("blue,Blue,7.0", "the lms_id `7` is on line 2 too"),
         (",Blue,", "is no id"),
     ] {
         let roster = format!("id,name,lms_id\nred,Red,7\n{row}\n");

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::LoadError;
 use super::dates::{Clock, Moment};
 use super::files::paths_in;
-use super::names::{folded, folder_name, some_of, suggestion, text_of};
+use super::names::{folded, folder_name, some_of, text_of};
 use super::problems::problem_named;
 use super::roster::Ids;
 use super::submissions::{self, Entry, SUBMISSIONS_DIR, relative};
@@ -230,11 +230,12 @@ impl<'a> Finder<'a> {
             Some(ids) => Err(format!("`{typed}` may be {}", ids.join(" or "))),
             None if typed.is_empty() => Err("this row names no contestant".into()),
             None => {
-                let mut ids: Vec<_> = self.contest.contestants.iter().map(|c| &*c.id).collect();
-                let distance = |id: &&str| strsim::levenshtein(id, &format!("{typed:.100}"));
-                ids.sort_by_cached_key(distance);
-                let advice = suggestion(typed, ids.into_iter().take(10));
-                Err(format!("no contestant is called `{typed}`; {advice}"))
+                let start = format!("{typed:.100}");
+                let ids = self.contest.contestants.iter().map(|one| &one.id);
+                let nearest = ids.min_by_key(|id| strsim::levenshtein(id, &start));
+                let advice = nearest.map(|id| format!("; the nearest id is `{id}`"));
+                let advice = advice.unwrap_or_default();
+                Err(format!("no contestant is called `{typed}`{advice}"))
             }
         }
     }

@@ -57,7 +57,7 @@ impl Clock {
 
     /// The time since the start. The error says how to mend the text, without quoting it.
     pub fn elapsed(&self, text: &str) -> Result<Duration, String> {
-        let is_numeral = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
+        let is_numeral = |c: char| c.is_ascii_digit() || ".,E+".contains(c);
         let bare = text.trim_end_matches("min").trim_end();
         if bare.chars().all(is_numeral)
             && let Ok(minutes) = bare.replace(',', ".").parse()

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::LoadError;
 use super::names::{folded, some_of};
 use super::table::{Names, Row, Table};
@@ -63,7 +65,8 @@ impl Roster {
         let mut listed = Vec::new();
         let (mut id_lines, mut lms_id_lines) = (HashMap::new(), HashMap::new());
         for row in &table.rows {
-            let (id, lms_id) = (row.cell(id_column), row.cell(lms_id));
+            let id = row.cell(id_column);
+            let lms_id = whole_id(row.cell(lms_id)).map_err(|cause| table.error(row, cause))?;
             if id.is_empty() || id.contains(char::is_control) || id.starts_with("```") {
                 let cause = format!("`{id}` is no id: give the name of the contestant's folder");
                 return Err(table.error(row, cause));
@@ -78,10 +81,13 @@ impl Roster {
                 }
             }
             let in_parts = format!("{} {}", row.cell(first_name), row.cell(last_name));
-            let mut names = [row.cell(name), in_parts.trim()].into_iter();
+            let names = [row.cell(name), &in_parts].map(tidy);
             listed.push(Contestant {
                 id: id.to_owned(),
-                name: names.find(|name| !name.is_empty()).unwrap_or(id).to_owned(),
+                name: names
+                    .into_iter()
+                    .find(|name| !name.is_empty())
+                    .unwrap_or(id.to_owned()),
                 lms_id: (!lms_id.is_empty()).then(|| lms_id.to_owned()),
             });
         }
@@ -169,6 +175,26 @@ impl Roster {
     pub fn table(&self) -> &Table {
         &self.table
     }
+}
+
+/// With single plain spaces, and accents in one form.
+fn tidy(name: &str) -> String {
+    let words: Vec<_> = name.split_whitespace().collect();
+    words.join(" ").nfc().collect()
+}
+
+/// Undoes or refuses what a spreadsheet does to an id that it takes for a number.
+fn whole_id(cell: &str) -> Result<&str, String> {
+    let number = cell.replace(',', ".").parse::<f64>();
+    if number.is_ok() && cell.contains("E+") {
+        return Err(format!(
+            "a spreadsheet has rounded the lms_id to `{cell}`: format the column as text"
+        ));
+    }
+    Ok(match cell.split_once(['.', ',']) {
+        Some((whole, zeros)) if number.is_ok() && ["0", "00"].contains(&zeros) => whole,
+        _ => cell,
+    })
 }
 
 /// Finds a name as it was typed or else, if only one fits, in another letter case or encoding.

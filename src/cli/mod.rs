@@ -6,6 +6,7 @@ mod context;
 mod doctor;
 mod exit;
 mod grade;
+mod gradebook;
 mod import;
 mod init;
 mod progress;

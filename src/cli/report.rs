@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Context, Failure, Status, terminal};
+use super::{Context, Failure, Status, gradebook, terminal};
 use crate::model::{Grading, text};
 use crate::report::{self, Format, Style};
 use crate::store;
@@ -21,6 +21,8 @@ pub struct Arguments {
     /// Write a page for each contestant into this folder, with nothing of the secret cases
     #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "output"])]
     feedback: Option<PathBuf>,
+    #[command(flatten)]
+    gradebook: gradebook::Options,
 }
 
 impl Arguments {
@@ -45,10 +47,12 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
     let grading = grading.ok_or_else(|| {
         Failure::bad_input("this contest has not been graded yet: run `judge grade`")
     })?;
+    let upload = arguments.gradebook.upload(&grading, format)?;
     match &arguments.feedback {
         Some(folder) => write_feedback(&grading, folder)?,
-        None => deliver(arguments.output.as_deref(), |style, out| {
-            report::render(&grading, format, style, out)
+        None => deliver(arguments.output.as_deref(), |style, out| match &upload {
+            Some(upload) => upload.write(out),
+            None => report::render(&grading, format, style, out),
         })?,
     }
     Ok(Status::Done)

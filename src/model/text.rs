@@ -105,8 +105,8 @@ pub fn without_formula_guard(cell: &str) -> &str {
 
 fn is_formula(cell: &str) -> bool {
     let is_figure = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || c == '.');
-    cell.trim_start().starts_with(['=', '+', '-', '@'])
-        && !cell.strip_prefix('-').is_some_and(is_figure)
+    let signs = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    cell.trim_start().starts_with(signs) && !cell.strip_prefix('-').is_some_and(is_figure)
 }
 
 /// Equal for names that differ only in letter case, spaces, punctuation or how accents are encoded.

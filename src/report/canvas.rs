@@ -1,19 +1,19 @@
 //! The file that Canvas's gradebook imports.
 
+use super::csv::inert;
 use super::gradebook::{Gradebook, Upload, listing};
-use crate::model::text::visible;
 use crate::model::{Contestant, Score};
 
 pub fn canvas(book: Gradebook) -> Upload {
     let row = |cells: [&str; 4], last: String| {
-        let [student, id, sis_user_id, sis_login_id] = cells.map(visible);
+        let [student, id, sis_user_id, sis_login_id] = cells.map(inert);
         vec![student, id, sis_user_id, sis_login_id, String::new(), last]
     };
     let shown = |score: Option<Score>| score.map(|it| it.to_string()).unwrap_or_default();
     // Canvas knows these columns by their places.
     let header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
     let mut rows = vec![Vec::from(header.map(String::from))];
-    rows[0].push(visible(book.title));
+    rows[0].push(inert(book.title));
     if book.points.is_some() {
         rows.push(row(["Points Possible", "", "", ""], shown(book.points)));
     }

@@ -22,7 +22,7 @@ pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits the line at semicolons.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let defuse = |part: &str| {
         let unquoted = part.trim_start_matches('"');
         let is_formula = formula_safe(unquoted) != unquoted;

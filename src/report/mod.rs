@@ -43,6 +43,10 @@ pub enum Format {
     Junit,
     /// The scoreboard of the CLICS Contest API, version 2026-01
     Clics,
+    /// Grades, for Canvas's gradebook
+    Canvas,
+    /// Grades, in a Moodle assignment's worksheet
+    Moodle,
 }
 
 impl Format {
@@ -76,6 +80,7 @@ pub fn render(
         Format::Markdown => out.write_all(markdown::page(&index()).as_bytes()),
         Format::Junit => junit::write(&index(), out),
         Format::Clics => writeln!(out, "{:#}", clics::scoreboard(grading)),
+        Format::Canvas | Format::Moodle => Err(io::Error::other("made from a `Gradebook`")),
     }?;
     out.flush()
 }

@@ -27,13 +27,13 @@ pub fn moodle(book: Gradebook, mut worksheet: Vec<Row>) -> Result<Upload, String
         None => owners_by_person(rows, &columns, &contestants),
     };
 
+    let maximum = columns.maximum_grade.unwrap_or(points.points());
     let mut strangers = Vec::new();
     for (row, owner) in rows.iter_mut().zip(&owners) {
         let Some(owner) = *owner else {
             strangers.push(row[columns.identifier].trim().to_owned());
             continue;
         };
-        let maximum = number(&row[columns.grade + 1]).unwrap_or_default();
         let scaled = |score: Score| {
             let share = (score.points() / points.points()).clamp(0.0, 1.0);
             // Moodle reads a decimal point in every language.
@@ -53,7 +53,9 @@ pub fn moodle(book: Gradebook, mut worksheet: Vec<Row>) -> Result<Upload, String
     let missing = (0..contestants.len()).filter(|index| !matched.contains(index));
     let is_guarded = |row: &&Row| row.iter().any(|cell| formula_safe(cell) != **cell);
     let mut warnings = book.warnings;
+    let unscaled = || format!("the worksheet has no maximum grade: grades are out of {points}");
     let more = [
+        columns.maximum_grade.is_none().then(unscaled),
         listing(
             "no row in the worksheet, so their grade is not in the file",
             missing.map(|index| &contestants[index].id),
@@ -73,56 +75,65 @@ pub fn moodle(book: Gradebook, mut worksheet: Vec<Row>) -> Result<Upload, String
 
 struct Columns {
     identifier: usize,
-    /// The maximum grade is the next.
     grade: usize,
+    /// `None` where that column was deleted.
+    maximum_grade: Option<f64>,
 }
 
 impl Columns {
     fn find(header: &Row, rows: &[Row]) -> Result<Self, String> {
-        const ADVICE: &str = "use the file that \"Download grading worksheet\" gives, with its \
-                              columns in their order";
-        if rows.is_empty() {
-            return Err("the worksheet lists nobody".into());
-        }
+        const ADVICE: &str =
+            "use the file that \"Download grading worksheet\" gives, with no rows added";
+        let first = rows.first().ok_or("the worksheet lists nobody")?;
         let all = |column: usize, test: &dyn Fn(&str) -> bool| {
             rows.iter().all(|row| test(row[column].trim()))
         };
-        let identifier = (0..header.len()).find(|&column| {
-            let word = |cell| participant(cell).map(|(word, _)| word);
-            let first = word(&rows[0][column]);
-            first.is_some() && rows.iter().all(|row| word(&row[column]) == first)
-        });
-        let identifier = identifier.ok_or_else(|| {
-            format!("no column holds only identifiers like `Participant 12`: {ADVICE}")
-        })?;
-        let maximum = (identifier + 3..header.len().saturating_sub(1))
-            .rev()
-            .find(|&column| {
-                let first = number(&rows[0][column]);
-                first > Some(0.0)
-                    && all(column, &|cell| number(cell) == first)
-                    && all(column - 1, &|cell| {
-                        cell.is_empty() || number(cell).is_some()
-                    })
-                    && all(column + 1, &|cell| {
+        let holds_identifiers = |&column: &usize| {
+            let word = participant(&first[column]).map(|(word, _)| word);
+            word.is_some() && all(column, &|cell| participant(cell).map(|it| it.0) == word)
+        };
+        let identifier = (called(header, "Identifier")
+            .into_iter()
+            .chain(0..header.len()))
+        .find(holds_identifiers)
+        .ok_or(format!(
+            "no column holds only identifiers like `Participant 12`: {ADVICE}"
+        ))?;
+
+        let maximum_in = |column: usize| {
+            let maximum = number(&first[column]).filter(|&maximum| maximum > 0.0);
+            maximum.filter(|_| all(column, &|cell| number(cell) == maximum))
+        };
+        let by_place = (identifier + 3..header.len()).rev().find(|&column| {
+            let is_last = column + 1 == header.len();
+            maximum_in(column).is_some()
+                && all(column - 1, &|cell| {
+                    cell.is_empty() || number(cell).is_some()
+                })
+                && (is_last
+                    || all(column + 1, &|cell| {
                         !cell.is_empty() && number(cell).is_none()
-                    })
-            });
-        let maximum = maximum.ok_or_else(|| {
-            format!(
-                "no column holds a maximum grade: the assignment must be graded in points, not \
-                 on a scale; {ADVICE}"
-            )
-        })?;
+                    }))
+        });
+        let found = match ["Grade", "Maximum grade"].map(|name| called(header, name)) {
+            [Some(grade), Some(column)] => maximum_in(column).map(|it| (grade, Some(it))),
+            [Some(grade), None] => called(header, "Scale").is_none().then_some((grade, None)),
+            [None, _] => by_place.map(|column| (column - 1, maximum_in(column))),
+        };
+        let (grade, maximum_grade) = found.ok_or(format!(
+            "the rows do not all have one number as the maximum grade: the assignment must be \
+             graded in points, not on a scale; {ADVICE}"
+        ))?;
         Ok(Self {
             identifier,
-            grade: maximum - 1,
+            grade,
+            maximum_grade,
         })
     }
 
     /// The name, the e-mail address and the like.
     fn details(&self) -> Range<usize> {
-        self.identifier + 1..self.grade
+        self.identifier + 1..self.grade.max(self.identifier + 1)
     }
 
     /// A download by groups has the groups' ids, which mean other people in the worksheet.
@@ -130,11 +141,16 @@ impl Columns {
         let imported = contestants.iter().filter(|it| it.lms_id.is_some());
         let names: HashSet<_> = imported.map(|it| name_key(&it.name)).collect();
         let is_named = |cell: &str| !cell.is_empty() && names.contains(&name_key(cell));
-        (self.details().skip(1).rev().take(2)).find(|&column| {
-            name_key(&header[column]) == name_key("Group")
-                || rows.iter().any(|row| is_named(&row[column]))
-        })
+        let mut before_grade = self.details().skip(1).rev().take(2);
+        let holds_names = |&column: &usize| rows.iter().any(|row| is_named(&row[column]));
+        called(header, "Group").or_else(|| before_grade.find(holds_names))
     }
+}
+
+fn called(header: &Row, name: &str) -> Option<usize> {
+    header
+        .iter()
+        .position(|cell| name_key(cell) == name_key(name))
 }
 
 /// Splits `Participant 12`.

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod grades;
 mod layouts;
 mod refusals;
 

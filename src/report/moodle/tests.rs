@@ -52,6 +52,15 @@ fn needs_no_english() {
 }
 
 #[test]
+fn english_columns_may_be_moved_or_deleted() {
+    let moved = ["Grade|Note|Maximum Grade|Identifier", "||10|Participant 2"];
+    assert_eq!(column(&fill(IDS, &moved).unwrap(), 0), ["2.5"]);
+    let upload = fill(IDS, &["Identifier|Grade", "Participant 2|"]).unwrap();
+    assert_eq!(column(&upload, 1), ["50"]);
+    assert!(upload.warnings[1].ends_with("grades are out of 200"));
+}
+
+#[test]
 fn a_groups_id_is_not_taken_for_a_participants() {
     let lines = [
         "ID|Name|Status|Gruppe|Bewertung|Bestwertung|Änderbar",

@@ -29,3 +29,6 @@ pub use problems::{problem, problem_folder_named, problem_folders, problem_named
 pub use program::submission_program;
 pub use settings::{Settings, settings};
 pub use table::Table;
+
+#[cfg(test)]
+mod tests;

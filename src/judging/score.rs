@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::{
-    Award, CaseResult, CheckerScore, Group, GroupResult, Member, Problem, Score, ScoreRule,
-    Verdict, VerdictRule,
+    Award, CaseResult, Group, GroupResult, Member, Problem, Score, Verdict, VerdictRule,
 };
 
 /// How far to go on after a case has failed.
@@ -164,7 +163,7 @@ impl<'a, E, F: FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>> Walk<'a, F> 
             } else {
                 tally.verdict()
             };
-            let points = best(self.problem, group).map(Score::settled);
+            let points = group.best_score(&self.problem.cases).map(Score::settled);
             self.groups.insert(
                 place,
                 GroupResult {
@@ -236,41 +235,10 @@ fn combine(group: &Group, members: &[Tally]) -> Tally {
         VerdictRule::AlwaysAccept => None,
     };
     let scores: Vec<Score> = members.iter().map(|member| member.score).collect();
-    let score = aggregate(group.score, &scores, failures().next().is_none());
+    let score = group.score.apply(&scores, failures().next().is_none());
     Tally {
         failure,
         any_failure: members.iter().filter_map(|member| member.any_failure).min(),
         score,
     }
-}
-
-fn aggregate(rule: ScoreRule, scores: &[Score], all_accepted: bool) -> Score {
-    let each = || scores.iter().copied();
-    match rule {
-        _ if scores.is_empty() => Score::ZERO,
-        ScoreRule::Sum => each().sum(),
-        ScoreRule::Average => each().sum::<Score>().times(1.0 / scores.len() as f64),
-        ScoreRule::Min => each().min().unwrap_or_default(),
-        ScoreRule::Max => each().max().unwrap_or_default(),
-        ScoreRule::AllOrNothing(points) if all_accepted => points,
-        ScoreRule::AllOrNothing(_) => Score::ZERO,
-    }
-}
-
-/// A group's score with every case accepted; `None` where a checker's points have no bound.
-fn best(problem: &Problem, group: &Group) -> Option<Score> {
-    let mut scores = Vec::new();
-    for member in &group.members {
-        match member {
-            Member::Case(index)
-                if problem.cases[*index].worth.checker_score == CheckerScore::Required =>
-            {
-                return None;
-            }
-            Member::Case(index) => scores.push(problem.cases[*index].worth.accepted),
-            Member::Group(inner) if inner.ignored => {}
-            Member::Group(inner) => scores.push(best(problem, inner)?),
-        }
-    }
-    Some(aggregate(group.score, &scores, true))
 }

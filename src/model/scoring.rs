@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Score;
+use super::{Case, CheckerScore, Score};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Group {
@@ -51,7 +51,43 @@ pub enum ScoreRule {
     AllOrNothing(Score),
 }
 
+impl ScoreRule {
+    pub fn apply(self, scores: &[Score], all_accepted: bool) -> Score {
+        let each = || scores.iter().copied();
+        match self {
+            _ if scores.is_empty() => Score::ZERO,
+            Self::Sum => each().sum(),
+            Self::Average => each().sum::<Score>().times(1.0 / scores.len() as f64),
+            Self::Min => each().min().unwrap_or_default(),
+            Self::Max => each().max().unwrap_or_default(),
+            Self::AllOrNothing(points) if all_accepted => points,
+            Self::AllOrNothing(_) => Score::ZERO,
+        }
+    }
+}
+
 impl Group {
+    /// Its score with every case accepted; `None` where a checker's points have no bound.
+    pub fn best_score(&self, cases: &[Case]) -> Option<Score> {
+        if let ScoreRule::AllOrNothing(points) = self.score {
+            return Some(points);
+        }
+        let mut scores = Vec::new();
+        for member in &self.members {
+            match member {
+                Member::Case(index)
+                    if cases[*index].worth.checker_score == CheckerScore::Required =>
+                {
+                    return None;
+                }
+                Member::Case(index) => scores.push(cases[*index].worth.accepted),
+                Member::Group(inner) if inner.ignored => {}
+                Member::Group(inner) => scores.push(inner.best_score(cases)?),
+            }
+        }
+        Some(self.score.apply(&scores, true))
+    }
+
     /// The indices of all cases beneath it.
     pub fn cases(&self) -> Vec<usize> {
         let of_member = |member: &Member| match member {

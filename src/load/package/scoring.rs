@@ -5,7 +5,7 @@ use super::group_keys::GroupFile;
 use super::metadata::{Metadata, Version};
 use super::{legacy_scoring, new_scoring};
 use crate::load::LoadError;
-use crate::model::{Case, CheckerScore, Group, Member, Score, ScoreRule};
+use crate::model::{Case, Group, Score, ScoreRule};
 
 pub struct Scoring {
     pub tree: Group,
@@ -47,7 +47,7 @@ pub fn scoring(
             legacy,
         });
     }
-    let points = match (best_score(&tree, cases), stated) {
+    let points = match (tree.best_score(cases), stated) {
         (Some(best), Some(stated)) if best > stated => {
             let cause = format!("the groups add up to {best} points, but the maximum is {stated}");
             return Err(LoadError::new(
@@ -68,39 +68,4 @@ pub fn scoring(
         points,
         legacy,
     })
-}
-
-/// `None` where a checker's scores have no bound.
-fn best_score(group: &Group, cases: &[Case]) -> Option<Score> {
-    let of_member = |member: &Member| match member {
-        Member::Group(group) if group.ignored => None,
-        Member::Group(group) => Some(best_score(group, cases)),
-        &Member::Case(index) => {
-            let worth = cases[index].worth;
-            Some((worth.checker_score != CheckerScore::Required).then_some(worth.accepted))
-        }
-    };
-    let scores = || {
-        group
-            .members
-            .iter()
-            .filter_map(of_member)
-            .collect::<Option<Vec<Score>>>()
-    };
-    match group.score {
-        ScoreRule::AllOrNothing(points) => Some(points),
-        ScoreRule::Sum => Some(scores()?.into_iter().sum()),
-        ScoreRule::Min => scores()?.into_iter().min(),
-        ScoreRule::Max => scores()?.into_iter().max(),
-        ScoreRule::Average => {
-            let scores = scores()?;
-            Some(
-                scores
-                    .iter()
-                    .copied()
-                    .sum::<Score>()
-                    .times(1.0 / scores.len() as f64),
-            )
-        }
-    }
 }

@@ -170,7 +170,13 @@ fn a_bare_folder_of_tests_is_a_problem() {
         .write("test/sample-1.in", "")
         .write("test/sample-1.out", "");
     let settings = load::settings(None).unwrap();
-    let loose = |tolerance| load::loose_problem(&fixture.path("test"), &settings, tolerance);
+    let loose = |tolerance| {
+        let limits = load::LooseLimits {
+            tolerance,
+            ..Default::default()
+        };
+        load::loose_problem(&fixture.path("test"), &settings, limits)
+    };
     assert_eq!(loose(None).unwrap().cases[0].comparison, Comparison::Exact);
     assert!(matches!(
         loose(Some(1e-6)).unwrap().cases[0].comparison,

@@ -71,7 +71,7 @@ pub fn run() {
         Ran::of(&mut command).expect(0).says(&["test success"]);
     };
     let checked = format!(
-        r#"{{"time": {}, "version": "0"}}"#,
+        r#"{{"time": {}, "version": "0.0.0"}}"#,
         jiff::Timestamp::now().as_second()
     );
     contest.write(

@@ -47,7 +47,7 @@ impl Toolchain {
                 .collect();
         }
         let mut programs = BTreeMap::new();
-        let commands = [&language.compile, &language.run, &language.version];
+        let commands = [&language.compile, &language.run];
         let named = commands
             .into_iter()
             .filter_map(|command| command.first())
@@ -83,15 +83,16 @@ impl Toolchain {
         }
 
         let version = match &language.version[..] {
-            [program, args @ ..] if programs.contains_key(program) => {
-                let (stdout, stderr) = output_of(&programs[program], args, folder)?;
+            [name, args @ ..] => {
+                let program = programs.get(name).cloned().map_or_else(|| on_path(name, folder), Ok)?;
+                let (stdout, stderr) = output_of(&program, args, folder)?;
                 if stdout.trim().is_empty() {
                     stderr
                 } else {
                     stdout
                 }
             }
-            _ => String::new(),
+            [] => String::new(),
         };
         let content = |program: &PathBuf| {
             File::open(program)

@@ -37,6 +37,7 @@ pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
 pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Offsets> {
     let (mut left, mut right) = (0, 0);
     loop {
+        (left, right) = skip_padded_lines(expected, actual, left, right);
         let same = common_prefix(&expected[left..], &actual[right..]);
         let parting = Offsets {
             expected: left + same,
@@ -57,6 +58,26 @@ pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Offsets> {
             _ => return Some(parting),
         }
     }
+}
+
+/// A short cut through output whose lines are right but for one blank or CR at their ends.
+fn skip_padded_lines(expected: &[u8], actual: &[u8], mut left: usize, mut right: usize) -> (usize, usize) {
+    while let Some(wanted) = expected[left..].first_chunk::<16>()
+        && let Some(found) = actual[right..].first_chunk::<17>()
+        && let [found_start @ .., _] = found
+    {
+        let differing = u128::from_le_bytes(*wanted) ^ u128::from_le_bytes(*found_start);
+        if differing == 0 {
+            (left, right) = (left + 16, right + 16);
+            continue;
+        }
+        let at = differing.trailing_zeros() as usize / 8;
+        if wanted[at] != b'\n' || !is_blank(found[at]) || found[at + 1] != b'\n' {
+            return (left + at, right + at);
+        }
+        (left, right) = (left + at + 1, right + at + 2);
+    }
+    (left, right)
 }
 
 fn skip_blank_lines(text: &[u8], at: usize) -> usize {

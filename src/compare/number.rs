@@ -4,9 +4,15 @@ use crate::model::{NumericError, Tolerance};
 
 /// `None` for what the grammar does not cover and for what a double cannot hold.
 pub fn parse(word: &[u8]) -> Option<f64> {
-    // Rust's grammar is the one above plus `inf`, `infinity` and `nan`.
-    let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
-    number.is_finite().then_some(number)
+    parse_start(word).and_then(|(number, length)| (length == word.len()).then_some(number))
+}
+
+/// The number that a text starts with, and its length.
+#[inline]
+pub fn parse_start(text: &[u8]) -> Option<(f64, usize)> {
+    // The library's grammar is the one above plus `inf`, `infinity` and `nan`.
+    let parsed = fast_float2::parse_partial::<f64, _>(text).ok();
+    parsed.filter(|(number, _)| number.is_finite())
 }
 
 pub fn is_integer(word: &[u8]) -> bool {

@@ -56,6 +56,30 @@ pub fn equal(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> bool {
     rules.ignore_ascii_case && expected.eq_ignore_ascii_case(actual)
 }
 
+fn ends_word(text: &[u8], at: usize) -> bool {
+    text.get(at).is_none_or(|&byte| is_space(byte))
+}
+
+/// A short cut for [`equal`]: the lengths of the first words, if they are the same bytes.
+#[inline]
+fn same_word(expected: &[u8], actual: &[u8]) -> Option<(usize, usize)> {
+    let length = word_end(expected, 0);
+    (ends_word(actual, length) && actual.starts_with(&expected[..length])).then_some((length, length))
+}
+
+/// A short cut for [`equal`] that reads each number once, finding its end on the way.
+#[inline]
+fn close_numbers(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> Option<(usize, usize)> {
+    let tolerance = rules.tolerance.as_ref()?;
+    let (wanted, left) = number::parse_start(expected)?;
+    let (found, right) = number::parse_start(actual)?;
+    let close = ends_word(expected, left)
+        && ends_word(actual, right)
+        && !(rules.exact_integers && number::is_integer(&expected[..left]))
+        && number::within(tolerance, wanted, found);
+    close.then_some((left, right))
+}
+
 /// The starts of the first words that differ, or the first byte of spacing that does.
 pub fn first_difference(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> Option<Offsets> {
     let (mut left, mut right) = (0, 0);
@@ -77,6 +101,11 @@ pub fn first_difference(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> O
         }
         if starts.expected == expected.len() && starts.actual == actual.len() {
             return None;
+        }
+        let (wanted, found) = (&expected[starts.expected..], &actual[starts.actual..]);
+        if let Some(lengths) = same_word(wanted, found).or_else(|| close_numbers(rules, wanted, found)) {
+            (left, right) = (starts.expected + lengths.0, starts.actual + lengths.1);
+            continue;
         }
         left = word_end(expected, starts.expected);
         right = word_end(actual, starts.actual);

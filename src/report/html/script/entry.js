@@ -33,8 +33,13 @@ export function entryView(number, chosen) {
     history.replaceState(history.state, "", `#entry-${number}-${row.sectionRowIndex}`);
     panel.scrollIntoView({ block: "nearest" });
   });
-  explain(chosen !== undefined && chosen < entry.runs.length ? chosen : tellingCase(entry));
-  view.push(html("div", { class: "split" }, panel, html("div", { class: "card cases" }, table)));
+  const first = chosen !== undefined && chosen < entry.runs.length ? chosen : tellingCase(entry);
+  explain(first);
+  const list = html("div", { class: "card cases" }, table);
+  requestAnimationFrame(() => {
+    list.scrollTop = table.tBodies[0].rows[first].offsetTop - list.clientHeight / 4;
+  });
+  view.push(html("div", { class: "split" }, panel, list));
   return view;
 }
 
@@ -98,8 +103,9 @@ function caseTable(number, entry) {
     const { code } = verdictOf(letter);
     /** @type {(used: number, limit: number, text: (tenths: number) => string) => HTMLElement} */
     const meter = (used, limit, text) => {
+      if (code === "SKIP") return html("td", {});
       const style = `--share:${Math.min(100, (100 * used) / limit)}%`;
-      return html("td", { class: `meter ${code}`, style }, code !== "SKIP" && text(used));
+      return html("td", { class: `meter ${code}`, style }, text(used));
     };
     const link = html("a", { href: `#entry-${number}-${position}` }, names[position]);
     const again = letter !== letter.toUpperCase() && html("small", {}, "run again alone");
@@ -112,11 +118,14 @@ function caseTable(number, entry) {
       meter(entry.memory[position], entry.memoryLimit, memoryText),
     );
   });
-  const limits = [
-    `CPU / ${timeText(entry.timeLimit)}`,
-    `Memory / ${memoryText(entry.memoryLimit)}`,
-  ];
-  const headings = ["Verdict", "Case", ...limits].map((text) => html("th", { scope: "col" }, text));
+  const headings = [
+    ["Verdict"],
+    ["Case"],
+    ["CPU time", timeText(entry.timeLimit)],
+    ["Memory", memoryText(entry.memoryLimit)],
+  ].map(([text, limit]) =>
+    html("th", { scope: "col" }, text, limit && html("small", {}, `of ${limit}`)),
+  );
   const head = html("thead", {}, html("tr", {}, ...headings));
   const table = html("table", { class: "runs" }, head, html("tbody", {}, ...rows));
   steerByArrows(table);

@@ -11,6 +11,8 @@ mod load;
 mod model;
 mod report;
 mod sandbox;
+mod shrink;
+mod slurm;
 mod store;
 
 pub use cli::main;

@@ -2,6 +2,7 @@
 
 mod check;
 mod clean;
+mod completions;
 mod context;
 mod doctor;
 mod exit;
@@ -9,14 +10,19 @@ mod grade;
 mod gradebook;
 mod import;
 mod init;
+mod man;
+mod merge;
+mod new;
 mod progress;
 mod report;
+mod stress;
 mod target;
 mod terminal;
+mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use context::Context;
 use exit::{Failure, Status};
@@ -37,16 +43,28 @@ enum Command {
     Grade(grade::Arguments),
     /// Judge one submission and explain its first failure
     Check(check::Arguments),
+    /// Hunt for a small input on which a submission fails
+    Stress(stress::Arguments),
     /// Render the last grading, running nothing
     Report(report::Arguments),
     /// Unpack a course platform's download into submissions/
     Import(import::Arguments),
+    /// Make shard files the contest's last grading
+    Merge(merge::Arguments),
+    /// Test a problem: its inputs, its answers and its filed solutions
+    Verify(verify::Arguments),
+    /// Add a small working problem to the contest, to be edited
+    New(new::Arguments),
     /// Write a new contest with two problems and example submissions
     Init(init::Arguments),
     /// Show the toolchains and the protections found, and how to mend what is missing
     Doctor(doctor::Arguments),
     /// Free the space that stored builds and runs take
     Clean(clean::Arguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+    /// Print the manual page
+    Man(man::Arguments),
 }
 
 /// Runs the command that the process was started with.
@@ -60,6 +78,12 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&context, &arguments),
         Command::Report(arguments) => report::run(&context, &arguments),
         Command::Import(arguments) => import::run(&context, &arguments),
+        Command::Stress(arguments) => stress::run(&context, &arguments),
+        Command::Merge(arguments) => merge::run(&context, &arguments),
+        Command::Verify(arguments) => verify::run(&context, &arguments),
+        Command::New(arguments) => new::run(&context, &arguments),
+        Command::Completions(arguments) => completions::run(Arguments::command(), &arguments),
+        Command::Man(arguments) => man::run(Arguments::command(), &arguments),
         Command::Init(arguments) => init::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&context, &arguments),
         Command::Clean(arguments) => clean::run(&context, &arguments),

@@ -61,7 +61,12 @@ pub fn first_difference(expected: &[u8], actual: &[u8]) -> Option<Offsets> {
 }
 
 /// A short cut through output whose lines are right but for one blank or CR at their ends.
-fn skip_padded_lines(expected: &[u8], actual: &[u8], mut left: usize, mut right: usize) -> (usize, usize) {
+fn skip_padded_lines(
+    expected: &[u8],
+    actual: &[u8],
+    mut left: usize,
+    mut right: usize,
+) -> (usize, usize) {
     while let Some(wanted) = expected[left..].first_chunk::<16>()
         && let Some(found) = actual[right..].first_chunk::<17>()
         && let [found_start @ .., _] = found

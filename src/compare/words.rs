@@ -64,7 +64,8 @@ fn ends_word(text: &[u8], at: usize) -> bool {
 #[inline]
 fn same_word(expected: &[u8], actual: &[u8]) -> Option<(usize, usize)> {
     let length = word_end(expected, 0);
-    (ends_word(actual, length) && actual.starts_with(&expected[..length])).then_some((length, length))
+    (ends_word(actual, length) && actual.starts_with(&expected[..length]))
+        .then_some((length, length))
 }
 
 /// A short cut for [`equal`] that reads each number once, finding its end on the way.
@@ -103,7 +104,9 @@ pub fn first_difference(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> O
             return None;
         }
         let (wanted, found) = (&expected[starts.expected..], &actual[starts.actual..]);
-        if let Some(lengths) = same_word(wanted, found).or_else(|| close_numbers(rules, wanted, found)) {
+        if let Some(lengths) =
+            same_word(wanted, found).or_else(|| close_numbers(rules, wanted, found))
+        {
             (left, right) = (starts.expected + lengths.0, starts.actual + lengths.1);
             continue;
         }

@@ -8,8 +8,11 @@ mod gate;
 mod pool;
 mod prepare;
 mod programs;
+pub mod shard;
+pub mod stress;
 mod submission;
 mod time_limit;
+pub mod verify;
 
 pub use confinement::{hidden_paths, try_backend};
 pub use contest::{Batch, Selection, assemble};

@@ -84,7 +84,10 @@ impl Toolchain {
 
         let version = match &language.version[..] {
             [name, args @ ..] => {
-                let program = programs.get(name).cloned().map_or_else(|| on_path(name, folder), Ok)?;
+                let program = programs
+                    .get(name)
+                    .cloned()
+                    .map_or_else(|| on_path(name, folder), Ok)?;
                 let (stdout, stderr) = output_of(&program, args, folder)?;
                 if stdout.trim().is_empty() {
                     stderr

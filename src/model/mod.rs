@@ -2,6 +2,7 @@
 
 mod comparison;
 mod contest;
+mod counterexample;
 mod digest;
 mod evidence;
 mod grading;
@@ -10,13 +11,16 @@ mod problem;
 mod program;
 mod score;
 mod scoring;
+mod shard;
 mod solution;
 pub mod text;
 mod units;
 mod verdict;
+mod verification;
 
 pub use comparison::*;
 pub use contest::*;
+pub use counterexample::*;
 pub use digest::*;
 pub use evidence::*;
 pub use grading::*;
@@ -25,5 +29,7 @@ pub use problem::*;
 pub use program::*;
 pub use score::*;
 pub use scoring::*;
+pub use shard::*;
 pub use solution::*;
 pub use verdict::*;
+pub use verification::*;

@@ -5,6 +5,7 @@ mod error;
 mod files;
 mod last_grading;
 mod lock;
+pub mod shard;
 
 pub use database::Store;
 pub use error::StoreError;

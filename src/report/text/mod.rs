@@ -4,9 +4,11 @@ mod check;
 mod explanation;
 mod layout;
 mod scoreboard;
+pub mod stress;
 mod table;
 #[cfg(test)]
 mod tests;
+pub mod verify;
 
 pub use check::{CaseColumns, case_line, check};
 pub use explanation::explanation;

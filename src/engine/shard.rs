@@ -1,0 +1,1 @@
+//! Divides a contest into shards and puts their results together.

@@ -1,0 +1,1 @@
+//! An input that a submission fails.

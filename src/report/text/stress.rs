@@ -1,0 +1,1 @@
+//! A failing input, for a terminal.

@@ -1,0 +1,1 @@
+//! Makes inputs smaller.

@@ -55,6 +55,8 @@ pub(super) fn host_was_at_fault(outcome: &Outcome, tool: ToolLimits) -> bool {
 pub struct ToolRun {
     /// The exit code, or why there is none, completing "the checker ...".
     pub exit: Result<i32, String>,
+    /// The lack of an exit code is due to one of its limits, not to a crash.
+    pub passed_limit: bool,
     pub stdout: Contents,
     /// Its start.
     pub stderr: Vec<u8>,
@@ -81,6 +83,7 @@ impl Worker {
         let (outcome, stdout) = capture(sandbox, &command, &MemoryFile::holding(input)?)?;
         Ok(ToolRun {
             exit: exit_code(&outcome, tool),
+            passed_limit: passed_limit(&outcome, tool).is_some(),
             stdout,
             stderr: outcome.stderr.head,
         })

@@ -336,3 +336,30 @@ fn sanitizers_can_start() {
         .judge(&["check", "a.out", "--problem", "sum"])
         .expect(0);
 }
+
+#[test]
+fn every_build_starts_with_the_probes_cache_and_nobody_elses() {
+    let contest = Contest::new();
+    contest.problem("p", "", &[("1", "", "probe\nown\n")]);
+    contest.write(
+        "judge.toml",
+        r#"[languages.log]
+        extensions = ["log"]
+        compile = ["sh", "-c", "mkdir -p .seen && cat main.log >> .seen/all && cp .seen/all result"]
+        run = ["cat", "{dir}/result"]
+        probe = "probe\n"
+        cache = ".seen"
+        "#,
+    );
+    for (contestant, padding) in [("a", ""), ("b", " "), ("c", "  ")] {
+        contest.submit(contestant, "p.log", format!("own{padding}\n"));
+    }
+    let report = contest.grade_with(&["--jobs", "1"]);
+    for contestant in ["a", "b", "c"] {
+        report.has(contestant, "AC", &[]);
+    }
+
+    contest.write("judge.toml", "[languages.go]\ncache = \"../up\"");
+    let refused = contest.judge(&["grade"]).expect(2);
+    refused.says(&["judge.toml:2", "starts with a dot"]);
+}

@@ -12,6 +12,7 @@ pub mod shard;
 pub mod stress;
 mod submission;
 mod time_limit;
+mod toolchains;
 pub mod verify;
 
 pub use confinement::{hidden_paths, try_backend};

@@ -12,7 +12,7 @@ use bytesize::ByteSize;
 use rayon::prelude::*;
 
 use super::gate::{Gate, Need};
-use super::programs::Installed;
+use super::toolchains::Installed;
 use super::{EngineError, confinement};
 use crate::judging::{Allowance, Attempt, Fault, Judged, Toolchain, Worker};
 use crate::model::{Program, ProgramKind, Protection, Score, Verdict};

@@ -1,33 +1,17 @@
 //! Takes programs from their files to something that runs, building each only once.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use bytesize::ByteSize;
 use serde::de::DeserializeOwned;
 
 use super::gate::Need;
 use super::{Engine, EngineError};
-use crate::judging::{Build, BuildFailure, Executable, Fault, Recipe, Source, Toolchain};
+use crate::judging::{Build, BuildFailure, Executable, Fault, Recipe, Source, Worker};
 use crate::model::{
-    Content, Digest, Judging, Problem, Program, ProgramFile, ProgramKind, Submission, TimeLimit,
-    ToolLimits,
+    Digest, Judging, Problem, Program, ProgramKind, Submission, TimeLimit, ToolLimits,
 };
 use crate::sandbox::File;
-
-pub(super) struct Installed {
-    pub toolchain: Arc<Toolchain>,
-    /// Whether its probe compiles; tried at the first compile error.
-    works: OnceLock<Result<(), Fault>>,
-}
-
-impl Installed {
-    pub fn new(toolchain: Toolchain) -> Self {
-        Self {
-            toolchain: Arc::new(toolchain),
-            works: OnceLock::new(),
-        }
-    }
-}
 
 /// The outer error stops the command; the inner one fails this program alone.
 pub type Built<T> = Result<Result<T, BuildFailure>, EngineError>;
@@ -190,57 +174,23 @@ impl Engine {
         built
     }
 
-    fn in_sandbox(&self, source: &Source) -> Result<(Build, Vec<File>), BuildFailure> {
+    pub(super) fn in_sandbox(&self, source: &Source) -> Result<(Build, Vec<File>), BuildFailure> {
+        let cache = self.compiler_cache(source)?;
+        self.with_compiler(source, |worker| worker.compile(source, cache))
+    }
+
+    /// A rejected source is no reason to replace the worker's sandboxes, as a fault is.
+    pub(super) fn with_compiler<T>(
+        &self,
+        source: &Source,
+        work: impl FnOnce(&mut Worker) -> Result<T, BuildFailure>,
+    ) -> Result<T, BuildFailure> {
         self.with_worker(Need::Memory(source.limits.memory), |worker| {
-            match worker.compile(source) {
+            match work(worker) {
                 Err(BuildFailure::Fault(fault)) => Err(fault),
                 built => Ok(built),
             }
         })?
-    }
-
-    /// Compiles the language's probe, which tells a broken toolchain from a broken submission.
-    pub fn try_toolchain(&self, language: &str, limits: ToolLimits) -> Result<(), Fault> {
-        let installed = self.installed(language)?;
-        if installed.toolchain.language.probe.is_empty() {
-            return Ok(());
-        }
-        let compile_probe = || {
-            let language = &installed.toolchain.language;
-            let file = ProgramFile {
-                name: "probe".into(),
-                content: Content::InMemory(language.probe.as_bytes().into()),
-                included: false,
-            };
-            let probe = Program {
-                path: "probe".into(),
-                kind: ProgramKind::Source(language.clone()),
-                files: vec![file],
-                entry: None,
-            };
-            self.read(&probe, None, limits).and_then(|source| self.in_sandbox(&source)).map(drop).map_err(|failure| match failure {
-                BuildFailure::Fault(fault) => fault,
-                BuildFailure::Rejected(message) => Fault::Judge(format!(
-                    "the {0} toolchain cannot compile even an empty program. To fix it, {1}, or check [compiler] and [languages.{0}] in judge.toml. It said: {message}",
-                    language.id, language.install
-                )),
-            })
-        };
-        installed.works.get_or_init(compile_probe).clone()
-    }
-
-    /// The toolchain of a language among [`super::Setup::programs`], or why there is none.
-    pub fn toolchain(&self, language: &str) -> Result<&Arc<Toolchain>, Fault> {
-        Ok(&self.installed(language)?.toolchain)
-    }
-
-    fn installed(&self, language: &str) -> Result<&Installed, Fault> {
-        match self.toolchains.get(language) {
-            Some(found) => found.as_ref().map_err(|cause| Fault::Judge(cause.clone())),
-            None => Err(Fault::Judge(format!(
-                "the {language} toolchain was not looked for at the start"
-            ))),
-        }
     }
 }
 

@@ -137,12 +137,15 @@ impl Source {
 }
 
 impl Worker {
-    pub fn compile(&mut self, source: &Source) -> Result<(Build, Vec<File>), BuildFailure> {
-        let Some(template) = compile_command(source) else {
-            return Ok((Build::default(), source.files.clone()));
-        };
+    /// Leaves what the compiler wrote in the sandbox's scratch folder.
+    fn run_compiler(
+        &mut self,
+        source: &Source,
+        template: &[&str],
+        cache: &[File],
+    ) -> Result<&mut Sandbox, BuildFailure> {
         let sandbox = self.jury.ready(None)?;
-        for file in &source.files {
+        for file in source.files.iter().chain(cache) {
             sandbox.scratch.add(&file.name, &file.bytes)?;
         }
         let blanks = Blanks {
@@ -155,7 +158,7 @@ impl Worker {
             class: None,
             memory: source.limits.memory,
         };
-        let command = blanks.command(&template, &[], tool::limits(source.limits));
+        let command = blanks.command(template, &[], tool::limits(source.limits));
         let (outcome, printed) = capture(sandbox, &command, &MemoryFile::holding(&[])?).map_err(
             |error| match error {
                 sandbox::Error::Exec(cause) => Fault::Judge(format!(
@@ -169,6 +172,27 @@ impl Worker {
             return Err(rejection(source, &outcome, &printed));
         }
 
+        Ok(sandbox)
+    }
+
+    /// What compiling `probe` leaves in the compiler's cache `folder`.
+    pub fn fill_cache(&mut self, probe: &Source, folder: &Path) -> Result<Vec<File>, BuildFailure> {
+        let Some(template) = compile_command(probe) else {
+            return Ok(Vec::new());
+        };
+        let sandbox = self.run_compiler(probe, &template, &[])?;
+        Ok(sandbox.scratch.files(|name, _| name.starts_with(folder))?)
+    }
+
+    pub fn compile(
+        &mut self,
+        source: &Source,
+        cache: &[File],
+    ) -> Result<(Build, Vec<File>), BuildFailure> {
+        let Some(template) = compile_command(source) else {
+            return Ok((Build::default(), source.files.clone()));
+        };
+        let sandbox = self.run_compiler(source, &template, cache)?;
         let mut size = 0;
         let files = sandbox.scratch.files(|name, length| {
             let is_cache = name.as_os_str().as_encoded_bytes().starts_with(b".");

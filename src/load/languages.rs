@@ -48,6 +48,7 @@ pub struct LanguageKeys {
     version: Option<Command>,
     needs: Option<Vec<String>>,
     probe: Option<String>,
+    cache: Option<CacheFolder>,
     readable: Option<Vec<PathBuf>>,
     #[serde(default)]
     environment: BTreeMap<String, Template>,
@@ -82,6 +83,22 @@ impl TryFrom<String> for Template {
             }
         }
         Ok(Self(text))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct CacheFolder(PathBuf);
+
+impl TryFrom<String> for CacheFolder {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        // A hidden name keeps the cache out of the program that is built.
+        match name.strip_prefix('.') {
+            Some(rest) if !matches!(rest, "" | ".") && !rest.contains('/') => Ok(Self(name.into())),
+            _ => Err("`cache` is a folder name that starts with a dot, such as \".cache\""),
+        }
     }
 }
 
@@ -216,6 +233,7 @@ fn blank(id: &str) -> Language {
         version: Vec::new(),
         needs: Vec::new(),
         probe: String::new(),
+        cache: None,
         readable: Vec::new(),
         environment: BTreeMap::new(),
         time_factor: 1.0,
@@ -258,6 +276,7 @@ fn changed(mut old: Language, keys: LanguageKeys, root: &Path) -> Language {
         version: command(keys.version, old.version),
         needs: keys.needs.unwrap_or(old.needs),
         probe: keys.probe.unwrap_or(old.probe),
+        cache: keys.cache.map(|folder| folder.0).or(old.cache),
         readable: keys.readable.map_or(old.readable, from_root),
         environment: old.environment,
         time_factor: keys.time_factor.map_or(old.time_factor, |factor| factor.0),

@@ -23,6 +23,9 @@ pub struct Language {
     pub needs: Vec<String>,
     /// A source that must compile. If it does not, a compile error is the toolchain's fault.
     pub probe: String,
+    /// The compiler's cache, within the scratch folder. Every build starts with what the probe left
+    /// there.
+    pub cache: Option<PathBuf>,
     /// More folders that the toolchain needs to read.
     pub readable: Vec<PathBuf>,
     pub environment: BTreeMap<String, String>,

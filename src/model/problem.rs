@@ -29,7 +29,22 @@ pub struct Problem {
     pub validators: Vec<Validator>,
     pub generator: Option<Program>,
     pub solutions: Vec<Solution>,
+    pub specimens: Vec<Specimen>,
     pub admission: Admission,
+}
+
+/// A case that tests the validators or the checker, and that no submission sees.
+#[derive(Debug, Clone)]
+pub struct Specimen {
+    pub case: Case,
+    pub kind: SpecimenKind,
+}
+
+#[derive(Debug, Clone)]
+pub enum SpecimenKind {
+    InvalidInput,
+    InvalidOutput(PathBuf),
+    ValidOutput(PathBuf),
 }
 
 /// Which languages may be handed in, and what is added to them. Loading applies it.

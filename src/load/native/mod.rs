@@ -148,6 +148,7 @@ fn of_tests(
         validators: Vec::new(),
         generator: None,
         solutions: Vec::new(),
+        specimens: Vec::new(),
         admission: Admission {
             excluded: options.excluded.clone(),
             ..Admission::default()

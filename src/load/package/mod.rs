@@ -118,6 +118,7 @@ pub fn problem(
         validators,
         generator: None,
         solutions,
+        specimens: Vec::new(),
         admission,
     })
 }

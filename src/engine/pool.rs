@@ -57,6 +57,9 @@ pub struct Engine {
     pool: rayon::ThreadPool,
     /// One for each of the pool's threads.
     workers: Vec<Mutex<Worker>>,
+    /// What their sandboxes show and hide, besides the usual.
+    readable: Vec<PathBuf>,
+    hidden: Vec<PathBuf>,
     gate: Gate,
     pub(super) finished: Mutex<Vec<Entry>>,
     pub(super) cases_done: AtomicU64,
@@ -118,8 +121,11 @@ impl Engine {
         };
         let (protection, first) = confinement::choose(setup.sandbox, worker)?;
         let others = (1..pool.current_num_threads()).map(|_| worker(protection));
+        let workers = [first].into_iter().chain(others).map(Mutex::new).collect();
         Ok(Self {
-            workers: [first].into_iter().chain(others).map(Mutex::new).collect(),
+            workers,
+            readable,
+            hidden: setup.hidden,
             pool,
             gate: Gate::new(sandbox::available_memory().unwrap_or(ByteSize::tib(1))),
             finished: Mutex::default(),
@@ -135,6 +141,20 @@ impl Engine {
                 .into_owned(),
             protection,
         })
+    }
+
+    /// Makes a cancelled engine usable again, with new sandboxes and the toolchains that it found.
+    pub fn resume(&mut self, cancel: &Cancel) {
+        self.cancel = cancel.child();
+        let backend = confinement::backend(self.protection);
+        for worker in &self.workers {
+            *locked(worker) = Worker::new(backend, &self.readable, &self.hidden, &self.cancel);
+        }
+        // A probe that was cancelled has shown nothing.
+        self.toolchains
+            .values_mut()
+            .flatten()
+            .for_each(Installed::forget_faults);
     }
 
     /// Does `work` on the pool, while this thread shows its events and stores what is finished.

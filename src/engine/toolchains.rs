@@ -27,6 +27,15 @@ impl Installed {
             cache: OnceLock::new(),
         }
     }
+
+    pub fn forget_faults(&mut self) {
+        if matches!(self.works.get(), Some(Err(_))) {
+            self.works.take();
+        }
+        if matches!(self.cache.get(), Some(Err(_))) {
+            self.cache.take();
+        }
+    }
 }
 
 impl Engine {

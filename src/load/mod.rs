@@ -23,6 +23,7 @@ mod values;
 pub use clean::{clean_source, clean_text};
 pub use contest::{contest, find_root};
 pub use error::LoadError;
+pub use files::{is_build_product, is_litter};
 pub use names::suggestion;
 pub use native::{LooseLimits, loose_problem};
 pub use problems::{problem, problem_folder_named, problem_folders, problem_named, problems};

@@ -1,10 +1,93 @@
 //! `judge verify`.
 
-use super::{Failure, Status};
+use clap::Args;
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use super::context::{self, Context, Running};
+use super::progress::Progress;
+use super::{Failure, Status, terminal};
+use crate::engine::verify::programs_to_verify;
+use crate::engine::{Engine, Setup};
+use crate::model::{Finding, Problem, Verification};
+use crate::{load, report};
 
-pub fn run(_: &super::Context, _: &Arguments) -> Result<Status, Failure> {
-    Err(Failure::host("not built yet"))
+#[derive(Args)]
+pub struct Arguments {
+    /// The problems [default: all of them]
+    #[arg(value_name = "ID")]
+    problems: Vec<String>,
+    /// Run every solution on every case, even after a timeout
+    #[arg(long)]
+    all_cases: bool,
+    /// Build and run everything again, whatever is stored
+    #[arg(long)]
+    fresh: bool,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> {
+    let root = context.root()?;
+    let settings = load::settings(Some(&root))?;
+    let folders = load::problem_folders(&root)?;
+    let named = |id: &String| load::problem_folder_named(id, &folders);
+    let wanted: Result<Vec<_>, _> = arguments.problems.iter().map(named).collect();
+    let wanted = wanted.map_err(Failure::bad_input)?;
+
+    // A problem that cannot be loaded does not keep the others from being verified.
+    let (mut problems, mut warnings, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for folder in folders
+        .iter()
+        .filter(|it| wanted.is_empty() || wanted.contains(it))
+    {
+        match load::problem(folder, &settings, &mut warnings) {
+            Ok(problem) => problems.push(problem),
+            Err(error) => errors.push(error.to_string()),
+        }
+    }
+    errors.iter().for_each(|error| terminal::error(error));
+
+    let programs = problems.iter().flat_map(programs_to_verify).collect();
+    let loaded: Vec<&Problem> = problems.iter().collect();
+    let engine = Engine::new(Setup {
+        store: context::store_if_usable(Some(&root))?,
+        fresh: arguments.fresh,
+        ..arguments.running.setup(Some(&root), &loaded, programs)
+    })?;
+    let mut progress = Progress::new();
+    let mut verification = engine.drive(
+        |event| progress.show(event),
+        || engine.verify(&problems, arguments.all_cases),
+    )?;
+    drop(progress);
+
+    verification.warnings.splice(..0, warnings);
+    verification.errors = errors;
+    verification
+        .warnings
+        .iter()
+        .for_each(|warning| terminal::warning(warning));
+    if arguments.json {
+        terminal::print_with(|stdout| {
+            serde_json::to_writer(&mut *stdout, &verification)?;
+            writeln!(stdout)
+        })?;
+    } else {
+        terminal::print(&report::text::verify::findings(
+            &verification,
+            terminal::stdout_style(),
+        ))?;
+    }
+    Ok(status(&verification))
+}
+
+fn status(verification: &Verification) -> Status {
+    match verification.problems.iter().map(|it| it.status).max() {
+        Some(Finding::JudgeError) => Status::JudgeFailed,
+        _ if !verification.errors.is_empty() => Status::BadInput,
+        Some(Finding::Failed) => Status::FoundFailure,
+        _ => Status::Done,
+    }
 }

@@ -28,7 +28,33 @@ pub struct Prepared<'a> {
     pub warnings: Vec<String>,
 }
 
-impl Prepared<'_> {
+impl<'a> Prepared<'a> {
+    /// Its data alone, with nothing built or run yet.
+    pub(super) fn read(problem: &'a Problem) -> Result<Self, EngineError> {
+        let trials: Vec<_> = problem
+            .cases
+            .par_iter()
+            .map(|case| read_case(problem, case))
+            .collect();
+        Ok(Self {
+            problem,
+            trials: trials.into_iter().collect::<Result<_, _>>()?,
+            keys: Vec::new(),
+            digest: Digest::default(),
+            jury: Jury {
+                checkers: Vec::new(),
+                interactor: None,
+                limits: problem.limits.jury,
+            },
+            time_limit: match problem.limits.time {
+                TimeLimit::Stated(limit) => limit,
+                TimeLimit::Inferred => super::time_limit::WHILE_MEASURING,
+            },
+            unavailable: None,
+            warnings: Vec::new(),
+        })
+    }
+
     pub fn summary(&self) -> ProblemSummary {
         let problem = self.problem;
         let case = |(case, trial): (&Case, &Trial)| CaseSummary {
@@ -76,28 +102,7 @@ impl Prepared<'_> {
 impl Engine {
     /// A fault of the problem is an error; one of the host leaves the problem `unavailable`.
     pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>, EngineError> {
-        let trials: Vec<_> = problem
-            .cases
-            .par_iter()
-            .map(|case| read_case(problem, case))
-            .collect();
-        let mut prepared = Prepared {
-            problem,
-            trials: trials.into_iter().collect::<Result<_, _>>()?,
-            keys: Vec::new(),
-            digest: Digest::default(),
-            jury: Jury {
-                checkers: Vec::new(),
-                interactor: None,
-                limits: problem.limits.jury,
-            },
-            time_limit: match problem.limits.time {
-                TimeLimit::Stated(limit) => limit,
-                TimeLimit::Inferred => super::time_limit::WHILE_MEASURING,
-            },
-            unavailable: None,
-            warnings: Vec::new(),
-        };
+        let mut prepared = Prepared::read(problem)?;
         match self.complete(&mut prepared) {
             Err(EngineError::Host(cause)) => prepared.unavailable = Some(cause),
             completed => completed?,
@@ -106,7 +111,7 @@ impl Engine {
         Ok(prepared)
     }
 
-    fn complete(&self, prepared: &mut Prepared) -> Result<(), EngineError> {
+    pub(super) fn complete(&self, prepared: &mut Prepared) -> Result<(), EngineError> {
         let problem = prepared.problem;
         let referee = |checker: &Checker| {
             let program = self
@@ -159,7 +164,7 @@ pub(super) fn jury_failure(program: &Program, failure: BuildFailure) -> EngineEr
     }
 }
 
-fn read_case(problem: &Problem, case: &Case) -> Result<Trial, EngineError> {
+pub(super) fn read_case(problem: &Problem, case: &Case) -> Result<Trial, EngineError> {
     let read = |path: &Path, binary| {
         Data::from_file(path, binary)
             .map_err(|cause| EngineError::Contest(format!("{}: {cause}", path.display())))

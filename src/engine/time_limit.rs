@@ -5,23 +5,29 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::{Engine, EngineError, Options, Prepared};
-use crate::model::{SubmissionResult, TimeMargins, Verdict};
+use crate::model::{CaseResult, SubmissionResult, TimeMargins, Verdict};
 
 /// The limit under which solutions are timed.
 pub(super) const WHILE_MEASURING: Duration = Duration::from_secs(60);
 
 /// The slowest run that ended in time, as a language without a time factor would have taken it.
-pub fn slowest_in_time(result: &SubmissionResult, problem_limit: Duration) -> Option<Duration> {
-    let in_time = result
+pub fn slowest_in_time(
+    result: &SubmissionResult,
+    problem_limit: Duration,
+) -> Option<(&CaseResult, Duration)> {
+    let ended = |case: &&CaseResult| {
+        !matches!(
+            case.verdict,
+            Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped
+        )
+    };
+    let slowest = result
         .cases
         .iter()
-        .filter(|case| matches!(case.verdict, Verdict::Accepted | Verdict::WrongAnswer));
-    Some(
-        in_time
-            .map(|case| case.cpu)
-            .max()?
-            .mul_f64(problem_limit.div_duration_f64(result.time_limit)),
-    )
+        .filter(ended)
+        .max_by_key(|case| case.cpu)?;
+    let factor = result.time_limit.div_duration_f64(problem_limit);
+    Some((slowest, slowest.cpu.div_f64(factor)))
 }
 
 /// The least limit that leaves the margin above this run.
@@ -49,7 +55,7 @@ impl Engine {
             .collect::<Result<_, _>>()?;
         match results
             .iter()
-            .filter_map(|result| slowest_in_time(result, prepared.time_limit))
+            .filter_map(|result| Some(slowest_in_time(result, prepared.time_limit)?.1))
             .max()
         {
             Some(slowest) => Ok(limit_above(slowest, &problem.limits.margins)),

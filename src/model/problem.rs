@@ -47,6 +47,21 @@ pub enum SpecimenKind {
     ValidOutput(PathBuf),
 }
 
+impl Problem {
+    /// Each folder that holds cases, with their indices, in case order.
+    pub fn folders(&self) -> Vec<(&str, Vec<usize>)> {
+        let mut folders: Vec<(&str, Vec<usize>)> = Vec::new();
+        for (index, case) in self.cases.iter().enumerate() {
+            let name = case.name.rsplit_once('/').map_or("", |(folder, _)| folder);
+            match folders.iter_mut().rfind(|(known, _)| *known == name) {
+                Some((_, cases)) => cases.push(index),
+                None => folders.push((name, vec![index])),
+            }
+        }
+        folders
+    }
+}
+
 /// Which languages may be handed in, and what is added to them. Loading applies it.
 #[derive(Debug, Clone, Default)]
 pub struct Admission {
@@ -113,6 +128,12 @@ pub struct Case {
     pub checker_args: Vec<String>,
     /// One list for each of the problem's validators, or none at all.
     pub validator_args: Vec<Vec<String>>,
+}
+
+impl Case {
+    pub fn args_of_validator(&self, index: usize) -> &[String] {
+        self.validator_args.get(index).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// What a case brings to its group.

@@ -2,7 +2,8 @@
 // the grid is smaller than its header says.
 use std::collections::HashSet;
 
-const WALKS_KEPT: usize = 1000;
+/// For each cell and amount of energy spent.
+const WALKS_KEPT: usize = 50;
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -38,11 +39,12 @@ fn main() {
         let mut walks = std::mem::take(&mut by_energy_spent[spent]);
         walks.sort_by_key(|&(score, ..)| std::cmp::Reverse(score));
         let mut seen = HashSet::new();
-        for (score, cell, eaten) in walks
-            .iter()
-            .filter(|&walk| seen.insert(walk))
-            .take(WALKS_KEPT)
-        {
+        let mut kept = vec![0; w * h];
+        for (score, cell, eaten) in walks.iter().filter(|&walk| seen.insert(walk)) {
+            kept[*cell] += 1;
+            if kept[*cell] > WALKS_KEPT {
+                continue;
+            }
             best = best.max(*score);
             for (next, wraps) in around(*cell) {
                 let value = match grid[next] {

@@ -1,5 +1,7 @@
 //! Walks a problem's groups: decides which cases are run, and adds their results up.
 
+mod survey;
+
 use std::collections::HashMap;
 
 use crate::model::{
@@ -14,6 +16,11 @@ pub enum Thoroughness {
     Usual,
     /// Nothing more is run.
     FailFast,
+    /// Every folder of cases is run up to its first timeout, whatever the groups say. The cases
+    /// after that are taken to time out too, so the score may be too low.
+    UntilTimeout,
+    /// Every case is run. The verdict and the score are the usual ones.
+    Exhaustive,
 }
 
 pub struct Scored {
@@ -31,19 +38,26 @@ pub struct Scored {
 pub fn score<E>(
     problem: &Problem,
     thoroughness: Thoroughness,
-    run: impl FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>,
+    mut run: impl FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>,
 ) -> Result<Scored, E> {
+    let surveyed = survey::run_ahead(problem, thoroughness, &mut run)?;
     let mut walk = Walk {
         problem,
         thoroughness,
-        run,
+        run: |cases: &[usize], stop| match &surveyed {
+            Some(known) => Ok(survey::replay(known, cases, stop)),
+            None => run(cases, stop),
+        },
         results: vec![None; problem.cases.len()],
         groups: Vec::new(),
         failures: HashMap::new(),
     };
     let root = walk.group(&problem.scoring, false, None)?;
-    let cases: Vec<CaseResult> = walk
-        .results
+    let Walk {
+        results, groups, ..
+    } = walk;
+    let cases: Vec<CaseResult> = surveyed
+        .unwrap_or(results)
         .into_iter()
         .zip(&problem.cases)
         .map(|(result, case)| CaseResult {
@@ -65,7 +79,7 @@ pub fn score<E>(
         verdict,
         score: (!unsure).then(|| root.score.settled()),
         solved,
-        groups: walk.groups,
+        groups,
         cases,
     })
 }

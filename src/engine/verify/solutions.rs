@@ -1,0 +1,165 @@
+//! Judges a problem's filed solutions.
+
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+
+use super::promises;
+use crate::engine::{Engine, EngineError, Options, Prepared};
+use crate::judging::Thoroughness;
+use crate::model::{
+    CaseResult, Finding, GroupMark, Problem, Promise, RunCounts, Solution, Submission,
+    SubmissionResult, Verdict, VerifiedSolution,
+};
+
+pub(super) struct Tried<'a> {
+    pub solution: &'a Solution,
+    /// Or why this host cannot run it.
+    pub result: Result<SubmissionResult, String>,
+    thoroughness: Thoroughness,
+    pub runs: RunCounts,
+}
+
+/// The reference comes first, as one more accepted solution.
+pub(super) fn filed(problem: &Problem) -> Vec<Solution> {
+    let reference = problem.reference.iter().map(|program| Solution {
+        name: program
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+        program: Ok(program.clone()),
+        promises: vec![Promise {
+            permitted: vec![Verdict::Accepted],
+            ..Promise::default()
+        }],
+        must_be_in_time: true,
+        must_be_too_slow: false,
+    });
+    reference.chain(problem.solutions.iter().cloned()).collect()
+}
+
+impl Engine {
+    pub(super) fn try_solutions<'a>(
+        &self,
+        prepared: &Prepared,
+        solutions: &'a [Solution],
+        all_cases: bool,
+    ) -> Result<Vec<Tried<'a>>, EngineError> {
+        let runnable = solutions
+            .iter()
+            .filter(|it| self.runnable(&it.program).is_ok());
+        let cases = runnable.count() * prepared.trials.len();
+        self.cases_planned
+            .fetch_add(cases as u64, Ordering::Relaxed);
+        let try_one = |solution: &'a Solution| {
+            let thoroughness = match all_cases {
+                true => Thoroughness::Exhaustive,
+                false => promises::thoroughness(&solution.promises),
+            };
+            let options = Options {
+                thoroughness,
+                planned: true,
+                ..Options::default()
+            };
+            let (result, runs) = match self.runnable(&solution.program) {
+                Err(cause) => (Err(cause), RunCounts::default()),
+                Ok(program) => {
+                    let submission = Submission {
+                        contestant: String::new(),
+                        problem: prepared.problem.id.clone(),
+                        path: solution.name.clone(),
+                        time: None,
+                        program: Ok(program.clone()),
+                    };
+                    let (result, runs) = self.judge(prepared, &submission, options)?;
+                    (Ok(result), runs)
+                }
+            };
+            Ok(Tried {
+                solution,
+                result,
+                thoroughness,
+                runs,
+            })
+        };
+        solutions.par_iter().with_max_len(1).map(try_one).collect()
+    }
+}
+
+/// Warns of what passes, and yet leaves it open whether the problem can be solved in full.
+pub(super) fn unproven(tried: &[Tried]) -> Option<String> {
+    let solved = |it: &Tried| it.result.as_ref().is_ok_and(|result| result.solved);
+    (!tried.iter().any(solved)).then(|| "no solution was seen to get full marks".to_owned())
+}
+
+impl Tried<'_> {
+    pub fn verified(self, problem: &Problem) -> VerifiedSolution {
+        let unchecked = VerifiedSolution {
+            name: self.solution.name.clone(),
+            status: Finding::NotChecked,
+            message: String::new(),
+            verdict: None,
+            score: None,
+            cut_short: false,
+            groups: Vec::new(),
+            cases: Vec::new(),
+        };
+        let result = match self.result {
+            Ok(result) => result,
+            Err(message) => {
+                return VerifiedSolution {
+                    message,
+                    ..unchecked
+                };
+            }
+        };
+        let mut breaches = self
+            .solution
+            .promises
+            .iter()
+            .filter_map(|promise| promises::breach(promise, &result, problem.points));
+        let (status, message) = match result.verdict {
+            Verdict::JudgeError => (Finding::JudgeError, result.message.clone()),
+            _ => breaches
+                .next()
+                .map_or((Finding::Passed, String::new()), |breach| {
+                    (Finding::Failed, breach)
+                }),
+        };
+        let folders = problem
+            .folders()
+            .into_iter()
+            .filter(|_| !result.cases.is_empty());
+        VerifiedSolution {
+            status,
+            message,
+            verdict: Some(result.verdict),
+            score: result.score,
+            cut_short: self.thoroughness == Thoroughness::UntilTimeout
+                && result
+                    .cases
+                    .iter()
+                    .any(|case| case.verdict == Verdict::Skipped),
+            groups: folders
+                .map(|(_, group)| mark(&group, &result.cases))
+                .collect(),
+            cases: result.cases,
+            ..unchecked
+        }
+    }
+}
+
+fn mark(group: &[usize], cases: &[CaseResult]) -> GroupMark {
+    let verdicts = || group.iter().map(|&index| cases[index].verdict);
+    let failures = || verdicts().filter(|verdict| verdict.is_failure());
+    let skipped = || verdicts().find(|&verdict| verdict == Verdict::Skipped);
+    GroupMark {
+        verdict: failures()
+            .next()
+            .or_else(skipped)
+            .unwrap_or(Verdict::Accepted),
+        failures: failures().count(),
+    }
+}

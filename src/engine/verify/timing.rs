@@ -1,0 +1,195 @@
+//! Measures how a time limit sits between the fast solutions and the slow ones.
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::solutions::Tried;
+use crate::engine::gate::Need;
+use crate::engine::prepare::jury_failure;
+use crate::engine::time_limit::{limit_above, slowest_in_time};
+use crate::engine::{Engine, EngineError, Prepared};
+use crate::judging::{self, Allowance, Attempt, Executable};
+use crate::model::text::duration;
+use crate::model::{Digest, TimeLimit, TimeMargins, TimedRun, Timing, Verdict};
+
+impl Engine {
+    pub(super) fn timing(
+        &self,
+        prepared: &Prepared,
+        tried: &[Tried],
+        warnings: &mut Vec<String>,
+    ) -> Result<Timing, EngineError> {
+        let (limits, limit) = (&prepared.problem.limits, prepared.time_limit);
+        let margins = &limits.margins;
+        // One that times out is reported as such, and says only that it needs more than the limit.
+        let slowest_accepted = tried
+            .iter()
+            .filter(|it| it.solution.must_be_in_time)
+            .filter_map(|it| slowest_run(it, limit))
+            .max_by_key(|run| (run.stopped, run.cpu));
+        let least = slowest_accepted
+            .as_ref()
+            .filter(|run| !run.stopped)
+            .map(|run| limit_above(run.cpu, margins));
+
+        let longer = limit
+            .max(least.unwrap_or_default())
+            .mul_f64(margins.too_slow);
+        let too_slow: Vec<Option<TimedRun>> = tried
+            .par_iter()
+            .with_max_len(1)
+            .filter(|it| it.solution.must_be_too_slow)
+            .map(|it| self.slowest_given(longer, it, prepared))
+            .collect::<Result<_, _>>()?;
+        let fastest_too_slow = too_slow.into_iter().flatten().min_by_key(|run| run.cpu);
+        let leaves_room = |least: &Duration| {
+            fastest_too_slow
+                .as_ref()
+                .is_none_or(|run| run.stopped || run.cpu >= least.mul_f64(margins.too_slow))
+        };
+        let timing = Timing {
+            limit,
+            inferred: limits.time == TimeLimit::Inferred,
+            suggested: least.filter(leaves_room),
+            slowest_accepted,
+            fastest_too_slow,
+        };
+        warnings.extend(narrow_margins(&timing, margins));
+        Ok(timing)
+    }
+
+    /// Gives the cases on which it timed out the `longer` limit, until one needs all of that.
+    fn slowest_given(
+        &self,
+        longer: Duration,
+        tried: &Tried,
+        prepared: &Prepared,
+    ) -> Result<Option<TimedRun>, EngineError> {
+        let (Ok(program), Ok(result)) = (&tried.solution.program, &tried.result) else {
+            return Ok(None);
+        };
+        let timed_out = |&index: &usize| result.cases[index].verdict == Verdict::TimeLimit;
+        let cases: Vec<usize> = (0..result.cases.len()).filter(timed_out).collect();
+        let Some(&first) = cases.first() else {
+            return Ok(slowest_run(tried, prepared.time_limit));
+        };
+        let limits = &prepared.problem.limits;
+        let built = self
+            .build(program, limits.compiler)?
+            .map_err(|failure| jury_failure(program, failure))?;
+        // Later cases tend to be larger, and a timeout may have kept them from being run.
+        let unrun = (first..result.cases.len())
+            .filter(|&index| result.cases[index].verdict == Verdict::Skipped);
+        let mut runs = Vec::new();
+        for index in cases.into_iter().rev().chain(unrun.rev()) {
+            let cpu = self.time_once(&built, index, longer, prepared)?;
+            runs.push(TimedRun {
+                solution: tried.solution.name.clone(),
+                case: result.cases[index].name.to_string(),
+                cpu: cpu.unwrap_or(longer),
+                stopped: cpu.is_none(),
+            });
+            if cpu.is_none() {
+                break;
+            }
+        }
+        Ok(runs.into_iter().max_by_key(|run| run.cpu))
+    }
+
+    /// `None` if it does not end within `limit`.
+    fn time_once(
+        &self,
+        program: &Executable,
+        case: usize,
+        limit: Duration,
+        prepared: &Prepared,
+    ) -> Result<Option<Duration>, EngineError> {
+        let allowance = Allowance::new(limit, prepared.problem.limits.memory, &program.recipe);
+        let run = judging::run_key(program.key, &program.recipe);
+        let key = Digest::of(&(
+            "timed",
+            run,
+            allowance,
+            self.protection,
+            prepared.keys[case],
+        ));
+        if let Some(known) = self.stored(key)? {
+            return Ok(known);
+        }
+        let need = Need::Memory(allowance.memory + prepared.jury_memory());
+        // No verdict hangs on it, so it needs neither overtime nor a second run.
+        let result = self
+            .with_worker(need, |worker| {
+                worker.judge(
+                    program,
+                    &prepared.trials[case],
+                    &prepared.jury,
+                    &allowance,
+                    Attempt::Alone,
+                )
+            })?
+            .result;
+        let cpu = (result.verdict != Verdict::TimeLimit)
+            .then(|| result.cpu.mul_f64(limit.div_duration_f64(allowance.time)));
+        if result.verdict != Verdict::JudgeError {
+            self.store.put_artifact(key, &cpu);
+        }
+        Ok(cpu)
+    }
+}
+
+fn slowest_run(tried: &Tried, limit: Duration) -> Option<TimedRun> {
+    let result = tried.result.as_ref().ok()?;
+    let timed_out = result
+        .cases
+        .iter()
+        .find(|case| case.verdict == Verdict::TimeLimit);
+    let (case, cpu) = timed_out
+        .map(|case| (case, limit))
+        .or_else(|| slowest_in_time(result, limit))?;
+    Some(TimedRun {
+        solution: tried.solution.name.clone(),
+        case: case.name.to_string(),
+        cpu,
+        stopped: timed_out.is_some(),
+    })
+}
+
+/// Timing depends on the machine, so these are no failures.
+fn narrow_margins(timing: &Timing, margins: &TimeMargins) -> Vec<String> {
+    let limit = timing.limit;
+    let takes = |run: &TimedRun| {
+        format!(
+            "{} takes {} on {}",
+            run.solution,
+            duration(run.cpu),
+            run.case
+        )
+    };
+    let accepted = timing
+        .slowest_accepted
+        .iter()
+        .filter(|run| !run.stopped && !timing.inferred && run.cpu.mul_f64(margins.accepted) > limit)
+        .map(|run| {
+            format!(
+                "{}, and the limit of {} is less than {} times that",
+                takes(run),
+                duration(limit),
+                margins.accepted
+            )
+        });
+    let too_slow = timing
+        .fastest_too_slow
+        .iter()
+        .filter(|run| !run.stopped && run.cpu < limit.mul_f64(margins.too_slow))
+        .map(|run| {
+            format!(
+                "{} and never more, which is less than {} times the limit of {}",
+                takes(run),
+                margins.too_slow,
+                duration(limit)
+            )
+        });
+    accepted.chain(too_slow).collect()
+}

@@ -1,1 +1,0 @@
-//! The outcome of testing a problem, for a terminal.

@@ -1,0 +1,179 @@
+//! What verifying found: for each problem its checks, its solutions and its time limit.
+
+mod grid;
+
+use super::layout::{Style, Tone, keep_start, pad};
+use crate::model::text::{count, duration, visible};
+use crate::model::{Finding, Protection, Subject, TimedRun, Timing, Verification, VerifiedProblem};
+use crate::report::phrases;
+
+/// Of the lines beneath a finding. The JSON has all of them.
+const MOST_DETAILS: usize = 6;
+const LABEL_WIDTH: usize = 4;
+
+pub fn findings(verification: &Verification, style: Style) -> String {
+    let problems = verification.problems.iter();
+    let mut parts: Vec<String> = problems.map(|it| problem(it, style)).collect();
+    parts.push(outcome(verification, style));
+    parts.join("\n")
+}
+
+fn tone(finding: Finding) -> Tone {
+    match finding {
+        Finding::NotChecked => Tone::Faint,
+        Finding::Passed => Tone::Good,
+        Finding::Failed => Tone::Bad,
+        Finding::JudgeError => Tone::Alarm,
+    }
+}
+
+/// With the margin before it and the gap after it.
+fn label(finding: Finding, style: Style) -> String {
+    let word = match finding {
+        Finding::NotChecked => "-",
+        Finding::Passed => "ok",
+        Finding::Failed => "FAIL",
+        Finding::JudgeError => "JE",
+    };
+    format!(
+        "  {}  ",
+        style.paint(tone(finding), &pad(word, LABEL_WIDTH))
+    )
+}
+
+fn entry(finding: Finding, heading: &str, message: &str, details: &[&str], style: Style) -> String {
+    let indent = LABEL_WIDTH + 4;
+    let unchecked = if finding == Finding::NotChecked {
+        "not checked: "
+    } else {
+        ""
+    };
+    let line = visible(format!("{heading}: {unchecked}{message}"));
+    let mut text = label(finding, style) + &style.wrap(indent, Tone::Plain, &line)[indent..];
+    let hidden = details.len().saturating_sub(MOST_DETAILS);
+    let more = (hidden > 0).then(|| format!("and {}", count(hidden, "more line")));
+    let shown = details
+        .iter()
+        .take(MOST_DETAILS)
+        .map(|line| visible(line.replace('\t', "    ")));
+    for line in shown.chain(more) {
+        text += &style.wrap(
+            indent + 2,
+            Tone::Faint,
+            &keep_start(&line, 2 * style.columns()),
+        );
+    }
+    text
+}
+
+fn problem(problem: &VerifiedProblem, style: Style) -> String {
+    let heading = format!(
+        "{} ({}), {}",
+        problem.title,
+        problem.id,
+        count(problem.cases, "case")
+    );
+    let mut checks = style.wrap(0, Tone::Strong, &visible(heading));
+    for check in &problem.checks {
+        let subject = match check.subject {
+            Subject::Inputs => "inputs",
+            Subject::Answers => "answers",
+            Subject::InvalidInput => "invalid_input",
+            Subject::InvalidOutput => "invalid_output",
+            Subject::ValidOutput => "valid_output",
+        };
+        let details: Vec<&str> = check.details.iter().map(String::as_str).collect();
+        checks += &entry(check.status, subject, &check.message, &details, style);
+    }
+    let remarks = problem
+        .solutions
+        .iter()
+        .filter(|it| it.status != Finding::Passed)
+        .map(|it| {
+            let mut lines = it.message.lines();
+            let first = lines.next().unwrap_or_default();
+            entry(
+                it.status,
+                &it.name,
+                first,
+                &lines.collect::<Vec<_>>(),
+                style,
+            )
+        });
+    let time = problem.timing.iter().map(|it| timing(it, style)).collect();
+    let mut parts = vec![checks, grid::grid(problem, style), remarks.collect(), time];
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn timing(timing: &Timing, style: Style) -> String {
+    let origin = if timing.inferred {
+        "inferred"
+    } else {
+        "stated"
+    };
+    let advice = match (timing.suggested, &timing.slowest_accepted) {
+        (Some(least), _) => format!("; suggested: {}", duration(least)),
+        (None, Some(run)) if !run.stopped => "; no limit keeps both margins".to_owned(),
+        (None, _) => String::new(),
+    };
+    let run = |what: &str, run: &Option<TimedRun>| {
+        run.as_ref().map_or_else(String::new, |run| {
+            let over = if run.stopped { "over " } else { "" };
+            let time = duration(run.cpu);
+            let line = format!("{what}: {over}{time}, {} on {}", run.solution, run.case);
+            style.wrap(4, Tone::Plain, &visible(line))
+        })
+    };
+    let limit = format!("Time limit: {}, {origin}{advice}", duration(timing.limit));
+    style.wrap(2, Tone::Plain, &limit)
+        + &run("slowest accepted", &timing.slowest_accepted)
+        + &run("fastest too slow", &timing.fastest_too_slow)
+}
+
+fn outcome(verification: &Verification, style: Style) -> String {
+    let problems = || verification.problems.iter();
+    let checks = problems().flat_map(|it| &it.checks).map(|it| it.status);
+    let solutions = problems().flat_map(|it| &it.solutions).map(|it| it.status);
+    let findings: Vec<Finding> = checks.chain(solutions).collect();
+    let number = |finding| findings.iter().filter(|&&it| it == finding).count();
+    let mut facts = vec![format!(
+        "{} passed",
+        count(number(Finding::Passed), "check")
+    )];
+    let unloaded = verification.errors.len();
+    for (number, fact) in [
+        (
+            number(Finding::Failed),
+            format!("{} failed", number(Finding::Failed)),
+        ),
+        (
+            number(Finding::JudgeError),
+            count(number(Finding::JudgeError), "judge error"),
+        ),
+        (
+            number(Finding::NotChecked),
+            format!("{} not checked", number(Finding::NotChecked)),
+        ),
+        (
+            unloaded,
+            format!("{} could not be loaded", count(unloaded, "problem")),
+        ),
+    ] {
+        facts.extend((number > 0).then_some(fact));
+    }
+    let worst = findings
+        .iter()
+        .copied()
+        .chain((unloaded > 0).then_some(Finding::Failed))
+        .max();
+    let mut text = style.wrap(
+        0,
+        worst.map_or(Tone::Plain, tone),
+        &(facts.join(", ") + "."),
+    );
+    if verification.sandbox == Protection::None {
+        text += &style.wrap(0, Tone::Alarm, &phrases::sandbox(verification.sandbox));
+    }
+    text
+}

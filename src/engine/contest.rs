@@ -1,6 +1,6 @@
 //! Grades a contest's submissions, and puts results together into a grading.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
@@ -10,8 +10,8 @@ use super::pool::locked;
 use super::{Engine, EngineError, Entry, Options, Prepared, Reuse};
 use crate::judging::{self, Thoroughness};
 use crate::model::{
-    Contest, GRADING_FORMAT, Grading, Problem, ProblemSummary, Protection, RunCounts, Submission,
-    SubmissionResult, text,
+    Contest, GRADING_FORMAT, Grading, Problem, ProblemSummary, Protection, RunCounts, Scope,
+    Submission, SubmissionResult, text,
 };
 use crate::sandbox;
 
@@ -21,10 +21,29 @@ pub struct Selection<'a> {
     pub submissions: Vec<&'a Submission>,
 }
 
+impl<'a> Selection<'a> {
+    pub fn of(contest: &'a Contest, scope: &Scope) -> Self {
+        let is_among = |ids: &[String], id| ids.is_empty() || ids.contains(id);
+        let problems = contest.problems.iter();
+        let submissions = contest.submissions.iter().filter(|submission| {
+            is_among(&scope.problems, &submission.problem)
+                && is_among(&scope.contestants, &submission.contestant)
+        });
+        Self {
+            problems: problems
+                .filter(|problem| is_among(&scope.problems, &problem.id))
+                .collect(),
+            submissions: submissions.collect(),
+        }
+    }
+}
+
 /// The results of a selection, in any order.
 pub struct Batch {
     pub sandbox: Protection,
     pub problems: Vec<ProblemSummary>,
+    /// The problems that the host could not judge, each with the cause.
+    pub unavailable: BTreeMap<String, String>,
     pub results: Vec<SubmissionResult>,
     pub runs: RunCounts,
     pub warnings: Vec<String>,
@@ -117,6 +136,10 @@ impl Engine {
         Ok(Batch {
             sandbox: self.protection,
             problems: prepared.iter().map(Prepared::summary).collect(),
+            unavailable: prepared
+                .iter()
+                .filter_map(|it| Some((it.problem.id.clone(), it.unavailable.clone()?)))
+                .collect(),
             results,
             runs: counts.into_iter().sum(),
             warnings,

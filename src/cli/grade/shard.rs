@@ -1,0 +1,119 @@
+//! `judge grade --shard`.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+use super::Arguments;
+use crate::cli::progress::Progress;
+use crate::cli::{Failure, Status, context, terminal};
+use crate::engine::shard::{Assignment, Survey};
+use crate::engine::{EngineError, Event, Selection};
+use crate::load;
+use crate::model::{Contest, Scope, Shard, Share, TimeLimit, Verdict, text};
+use crate::slurm::ProgressFile;
+use crate::store::{self, Store, StoreError};
+
+/// The limit that solutions are timed under is a minute, so no inferred one comes near this.
+const LONGEST_LIMIT: Duration = Duration::from_secs(86_400);
+
+/// Writes nothing in the contest's folder, which other shards share and which may be read-only.
+pub fn run(
+    contest: &Contest,
+    scope: Scope,
+    share: Share,
+    output: &Path,
+    arguments: &Arguments,
+) -> Result<Status, Failure> {
+    let unwritable = |cause| format!("cannot write {}: {cause}", output.display());
+    store::shard::check_writable(output).map_err(|cause| Failure::bad_input(unwritable(cause)))?;
+    let measured = measured_limits(contest, &arguments.measured_limit)?;
+    let base = arguments.store.clone().unwrap_or_else(std::env::temp_dir);
+    let (private, folder) =
+        store::shard::local_folder(&base, &contest.root, share).map_err(Failure::host)?;
+
+    let survey = Survey::of(&Selection::of(contest, &scope))?;
+    let assignment = Assignment::new(&survey, share, scope, &measured);
+    let _lock = context::lock(&folder)?;
+    let store = store::folder(&folder);
+    let grade = || grade(contest, &assignment, arguments, &store, &private);
+    let shard = match grade() {
+        // Nobody is at a node to run `judge clean`, and all in the store can be made again.
+        Err(EngineError::Store(StoreError::Damaged { path, .. })) => {
+            terminal::warning(&format!("{} is damaged; starting afresh", path.display()));
+            store::clean(&store, false)?;
+            grade()
+        }
+        graded => graded,
+    }?;
+    store::shard::write(output, &shard).map_err(|cause| Failure::host(unwritable(cause)))?;
+
+    let mut status = Status::Done;
+    for result in shard.entries.iter().map(|entry| &entry.result) {
+        if result.verdict == Verdict::JudgeError {
+            terminal::warning(&format!("{}: JE: {}", result.path, result.message));
+            status = Status::JudgeFailed;
+        }
+    }
+    terminal::note(&format!(
+        "shard {share}: wrote {} to {}",
+        text::count(shard.entries.len(), "result"),
+        output.display()
+    ));
+    Ok(status)
+}
+
+fn grade(
+    contest: &Contest,
+    assignment: &Assignment,
+    arguments: &Arguments,
+    store: &Path,
+    private: &Path,
+) -> Result<Shard, EngineError> {
+    let selection = assignment.selection();
+    let engine = super::engine(
+        contest,
+        &selection,
+        arguments,
+        Store::open(store)?,
+        Some(private.to_owned()),
+    )?;
+    let mut progress = Progress::new();
+    let mut progress_file = arguments.progress_file.clone().map(ProgressFile::new);
+    let show = |event| {
+        if let (Event::Progress { done, total }, Some(file)) = (&event, &mut progress_file) {
+            file.update(*done, *total);
+        }
+        progress.show_entries(event);
+    };
+    engine.drive(show, || {
+        engine.grade_shard(assignment, arguments.thoroughness())
+    })
+}
+
+pub fn parse_measured_limit(text: &str) -> Result<(String, Duration), &'static str> {
+    let parse = |(id, seconds): (&str, &str)| {
+        let limit = Duration::try_from_secs_f64(seconds.parse().ok()?).ok()?;
+        (!limit.is_zero() && limit <= LONGEST_LIMIT).then(|| (id.to_owned(), limit))
+    };
+    text.rsplit_once('=')
+        .and_then(parse)
+        .ok_or("give a problem and its seconds, up to a day, such as hello=2")
+}
+
+fn measured_limits<'a>(
+    contest: &'a Contest,
+    given: &[(String, Duration)],
+) -> Result<HashMap<&'a str, Duration>, Failure> {
+    let resolve = |(name, limit): &(String, Duration)| {
+        let problem = load::problem_named(name, &contest.problems).map_err(Failure::bad_input)?;
+        match problem.limits.time {
+            TimeLimit::Inferred => Ok((&*problem.id, *limit)),
+            TimeLimit::Stated(_) => Err(Failure::bad_input(format!(
+                "{} states its time limit, so --measured-limit does not apply to it",
+                problem.id
+            ))),
+        }
+    };
+    given.iter().map(resolve).collect()
+}

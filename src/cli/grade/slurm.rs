@@ -1,0 +1,174 @@
+//! `judge grade --slurm`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Arguments;
+use crate::cli::{Failure, Status, context, merge, terminal};
+use crate::engine::shard::{self, Survey};
+use crate::engine::{Batch, EngineError, Selection};
+use crate::model::{Contest, Scope};
+use crate::slurm::{Array, Event, Folder, Slurm, SlurmError, Tally};
+use crate::store;
+
+const USUAL_SHARDS: usize = 16;
+const BAR_STEPS: u64 = 1000;
+
+/// What Ctrl-C has to undo.
+struct Underway {
+    slurm: Slurm,
+    folder: OnceLock<Folder>,
+    bar: ProgressBar,
+    /// Taken by whichever of the command and the interruption gets to end the process.
+    ending: Mutex<()>,
+}
+
+pub fn run(contest: &Contest, scope: &Scope, arguments: &Arguments) -> Result<Status, Failure> {
+    let selection = Selection::of(contest, scope);
+    let survey = Survey::of(&selection)?;
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {msg}");
+    let underway = Arc::new(Underway {
+        slurm: Slurm::new(&arguments.sbatch_args)?,
+        folder: OnceLock::new(),
+        bar: ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid")),
+        ending: Mutex::default(),
+    });
+    cancel_on_interrupt(underway.clone());
+    let _lock = context::lock(&contest.root)?;
+    let previous = super::previous_grading(contest, &selection)?;
+    let store = store::folder(&contest.root);
+    let folder = Folder::create(&store)
+        .map_err(|cause| Failure::host(format!("cannot write to {}: {cause}", store.display())))?;
+    let folder = underway.folder.get_or_init(|| folder);
+
+    let usual = selection.submissions.len().clamp(1, USUAL_SHARDS) as u16;
+    let array = Array {
+        slurm: &underway.slurm,
+        folder,
+        count: arguments.shards.unwrap_or(usual),
+        jobs: arguments.running.jobs,
+        command: shard_command(contest, scope, arguments)?,
+    };
+    let batch = gather(array, &survey, &underway);
+    drop(underway.ending.lock());
+    underway.bar.finish_and_clear();
+    let batch = batch.map_err(|mut failure| {
+        underway.cancel_jobs();
+        if !folder.remove_if_unused() {
+            let path = folder.path().display();
+            failure.message += &format!("\nThe shards' logs and results are in {path}");
+        }
+        failure
+    })?;
+    let status = super::publish(contest, batch, previous, arguments.json)?;
+    folder.remove();
+    Ok(status)
+}
+
+fn gather(mut array: Array, survey: &Survey, underway: &Underway) -> Result<Batch, Failure> {
+    let mut shown = None;
+    let mut show = |event| underway.show(event, &mut shown);
+    let every = 1..=array.count;
+    let paths: Vec<PathBuf> = every.clone().map(|it| array.folder.results(it)).collect();
+    array.run(&every.collect(), &mut show)?;
+    let mut files = merge::read(&paths)?;
+    shard::scope_of(&files)?;
+    let regrade = shard::regrade_for_limits(survey, &files)?;
+    if !regrade.shards.is_empty() {
+        drop(files);
+        show(Event::Note(
+            "the nodes inferred different time limits; grading again where one was shorter".into(),
+        ));
+        array
+            .command
+            .extend(regrade.options.into_iter().map(OsString::from));
+        array.run(&regrade.shards, &mut show)?;
+        files = merge::read(&paths)?;
+    }
+    Ok(shard::merge(survey, files)?)
+}
+
+fn shard_command(
+    contest: &Contest,
+    scope: &Scope,
+    arguments: &Arguments,
+) -> Result<Vec<OsString>, Failure> {
+    let judge = std::env::current_exe()
+        .map_err(|cause| Failure::host(format!("cannot find the judge's own file: {cause}")))?;
+    let mut command: Vec<OsString> = vec![
+        judge.into(),
+        "-C".into(),
+        contest.root.clone().into(),
+        "grade".into(),
+    ];
+    let sandbox = clap::ValueEnum::to_possible_value(&arguments.running.sandbox);
+    let options = (sandbox
+        .iter()
+        .map(|it| format!("--sandbox={}", it.get_name())))
+    .chain(scope.problems.iter().map(|id| format!("--problem={id}")))
+    .chain(
+        scope
+            .contestants
+            .iter()
+            .map(|id| format!("--contestant={id}")),
+    )
+    .chain(arguments.fail_fast.then(|| "--fail-fast".into()))
+    .chain(arguments.fresh.then(|| "--fresh".into()));
+    command.extend(options.map(OsString::from));
+    if let Some(folder) = &arguments.store {
+        let folder = std::path::absolute(folder).map_err(Failure::bad_input)?;
+        command.extend(["--store".into(), folder.into()]);
+    }
+    Ok(command)
+}
+
+/// Takes the place of the usual handler, which would not wait for a slow `sbatch` or `scancel`.
+fn cancel_on_interrupt(underway: Arc<Underway>) {
+    _ = ctrlc::set_handler(move || {
+        let _ending = underway.ending.lock();
+        underway.bar.finish_and_clear();
+        underway.cancel_jobs();
+        underway.folder.get().inspect(|folder| folder.remove());
+        terminal::error(&EngineError::Cancelled.to_string());
+        std::process::exit(Status::Interrupted as i32);
+    });
+}
+
+impl Underway {
+    fn cancel_jobs(&self) {
+        if let Err(error) = self.slurm.cancel() {
+            terminal::warning(&error.to_string());
+        }
+    }
+
+    /// Off a terminal, a line for each change takes the bar's place.
+    fn show(&self, event: Event, shown: &mut Option<Tally>) {
+        // Jobs that Ctrl-C has cancelled are not to be reported as lost.
+        let _not_ending = self.ending.lock();
+        match event {
+            Event::Note(note) => self.bar.suspend(|| terminal::note(&note)),
+            Event::Warning(warning) => self.bar.suspend(|| terminal::warning(&warning)),
+            Event::Progress { tally, fraction } => {
+                let line = tally.to_string();
+                if self.bar.is_hidden() && shown.as_ref() != Some(&tally) {
+                    terminal::note(&line);
+                }
+                *shown = Some(tally);
+                self.bar.set_message(line);
+                self.bar.set_position((fraction * BAR_STEPS as f64) as u64);
+            }
+        }
+    }
+}
+
+impl From<SlurmError> for Failure {
+    fn from(error: SlurmError) -> Self {
+        match error {
+            SlurmError::Input(cause) => Self::bad_input(cause),
+            SlurmError::Cluster(cause) => Self::host(cause),
+        }
+    }
+}

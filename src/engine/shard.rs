@@ -1,1 +1,0 @@
-//! Divides a contest into shards and puts their results together.

@@ -363,3 +363,11 @@ fn every_build_starts_with_the_probes_cache_and_nobody_elses() {
     let refused = contest.judge(&["grade"]).expect(2);
     refused.says(&["judge.toml:2", "starts with a dot"]);
 }
+
+#[test]
+fn another_interpreter_takes_the_place_of_the_built_in_one_altogether() {
+    let contest = Contest::expecting_ok("");
+    contest.write("judge.toml", "[languages.python]\nrun = \"sh {main}\"");
+    contest.submit("a", "p.py", "echo ok\n");
+    contest.grade().has("a", "AC", &[]);
+}

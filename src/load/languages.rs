@@ -248,11 +248,17 @@ fn changed(mut old: Language, keys: LanguageKeys, root: &Path) -> Language {
         let program = new.as_ref().and_then(|command| command.0.first());
         program.is_some_and(|program| Some(program) != old.first())
     };
+    let new_runner = names_another_program(&keys.run, &old.run);
+    // One interpreter cannot vouch for the syntax that another takes.
+    if new_runner && old.compile.first() == old.run.first() {
+        old.compile.clear();
+    }
     // The built-in questions would be put to a toolchain that is no longer the one in use.
-    if names_another_program(&keys.compile, &old.compile)
-        || names_another_program(&keys.run, &old.run)
-    {
-        old.locate.clear();
+    if new_runner || names_another_program(&keys.compile, &old.compile) {
+        let still_runs = !new_runner && old.locate.first() == old.run.first();
+        if !still_runs {
+            old.locate.clear();
+        }
         old.version.clear();
         old.needs.clear();
     }

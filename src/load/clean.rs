@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
-use memchr::memmem;
+use memchr::{memchr, memmem};
 
 /// Drops a byte order mark, and turns UTF-16 that has one into UTF-8.
 pub fn clean_source(bytes: &[u8]) -> Cow<'_, [u8]> {
@@ -18,6 +18,11 @@ pub fn clean_source(bytes: &[u8]) -> Cow<'_, [u8]> {
 /// Borrowed exactly when there was nothing to change.
 pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut text = clean_source(bytes);
+    // Only where no line ends otherwise is a lone CR a line's end, as old Mac programs write it.
+    if memchr(b'\n', &text).is_none() && memchr(b'\r', &text).is_some() {
+        let ends = text.to_mut().iter_mut().filter(|byte| **byte == b'\r');
+        ends.for_each(|byte| *byte = b'\n');
+    }
     if text.last().is_some_and(|&last| last != b'\n') {
         text = Cow::Owned([&text[..], b"\n"].concat());
     }

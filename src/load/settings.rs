@@ -81,7 +81,7 @@ pub fn settings(root: Option<&Path>) -> Result<Settings, LoadError> {
     keys.defaults.check_fit_for_defaults(&file)?;
     let compiler = keys.compiler;
     Ok(Settings {
-        title: keys.title,
+        title: keys.title.filter(|title| !title.trim().is_empty()),
         ranking: keys.ranking,
         penalty_minutes,
         start: keys.start.map(Spanned::into_inner),

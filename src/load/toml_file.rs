@@ -9,6 +9,9 @@ use toml::Spanned;
 use super::LoadError;
 use super::files::{line_at, paths_in, read_settings};
 use super::names::{suggestion, text_of};
+use crate::model::text::{clipped, visible};
+
+const QUOTED_BYTES: usize = 80;
 
 #[derive(Debug, Clone, Default)]
 pub struct TomlFile {
@@ -41,13 +44,27 @@ impl TomlFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
-        toml::from_str(&self.text).map_err(|error| {
+        let located = |error: toml::de::Error, cause: String| match error.span() {
+            Some(span) => self.error_at(span.start, cause),
+            None => LoadError::new(&self.path, cause),
+        };
+        let document = toml::Deserializer::parse(&self.text).map_err(|error| {
+            let line = error.span().map(|span| self.quoted_line(span.start));
+            let cause = error.message().to_owned() + &line.unwrap_or_default();
+            located(error, cause)
+        })?;
+        T::deserialize(document).map_err(|error| {
             let cause = in_plain_words(error.message());
-            match error.span() {
-                Some(span) => self.error_at(span.start, cause),
-                None => LoadError::new(&self.path, cause),
-            }
+            located(error, cause)
         })
+    }
+
+    /// What breaks the syntax often does not show in an editor: a no-break space, a curly quote.
+    fn quoted_line(&self, offset: usize) -> String {
+        let number = line_at(self.text.as_bytes(), offset);
+        let line = self.text.lines().nth(number - 1).unwrap_or_default();
+        let shown = visible(clipped(line.as_bytes(), QUOTED_BYTES));
+        format!("; the line reads: {shown}")
     }
 
     pub fn error<T>(&self, value: &Spanned<T>, cause: impl Display) -> LoadError {

@@ -118,12 +118,10 @@ fn of_tests(
         case.worth.checker_score = jury::checker_score(keys);
     }
     let id = folder_name(dir);
+    let title = keys.title.as_ref().map(|title| title.get_ref());
+    let title = title.filter(|title| !title.trim().is_empty());
     Ok(Problem {
-        title: keys
-            .title
-            .as_ref()
-            .map_or(&id, |title| title.get_ref())
-            .clone(),
+        title: title.unwrap_or(&id).clone(),
         id,
         dir: dir.to_owned(),
         limits: ProblemLimits {

@@ -42,11 +42,23 @@ fn a_problem_takes_the_contests_defaults_key_by_key() {
 }
 
 #[test]
+fn a_blank_title_is_no_title() {
+    let fixture = with_settings("title = ''");
+    fixture.file("problem.toml", "title = ' '");
+    let contest = fixture.contest();
+    assert!(contest.root.ends_with(&contest.title) && !contest.title.is_empty());
+    assert_eq!(contest.problems[0].title, "p");
+}
+
+#[test]
 fn a_bad_setting_is_named_with_its_line() {
     #[rustfmt::skip]
     let table = [
         ("titel = 'x'", "judge.toml:1: unknown key `titel`; did you mean `title`?"),
         ("\nranking = 'acm'", "judge.toml:2: unknown value `acm`; the choices are points, icpc"),
+        ("\ntitle\u{a0}= 'x'", r"; the line reads: title\u{a0}= 'x'"),
+        ("title = “x”", "; the line reads: title = “x”"),
+        ("[defaults]\ntime_limit = 1,5", "; the line reads: time_limit = 1,5"),
         ("penalty = -1", "judge.toml:1: `penalty` must be from 0"),
         ("start = 2026-03-14", "judge.toml:1: `start` needs a date and a time"),
         ("[defaults]\ntitle = 'x'", "judge.toml:2: `title` belongs in a problem.toml"),
@@ -118,6 +130,8 @@ fn a_test_file_saved_on_windows_becomes_its_clean_twin() {
     for saved in [
         &b"\xef\xbb\xbf1 \r\n\r\n2"[..],
         b"1 \r\r\n\n2\r",
+        b"1 \r\r2",
+        &utf16("1 \r\r2\r"),
         &utf16("1 \r\n\r\n2\r\n"),
     ] {
         assert_eq!(&*clean_text(saved), b"1 \n\n2\n");

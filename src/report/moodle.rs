@@ -8,13 +8,17 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::gradebook::{Gradebook, Upload, listing};
-use crate::model::text::{formula_safe, name_key};
+use crate::model::text::{formula_safe, name_key, visible};
 use crate::model::{Contestant, Score};
 
 type Row = Vec<String>;
 
 /// `worksheet` is the header and then the rows, all of one width.
 pub fn moodle(book: Gradebook, mut worksheet: Vec<Row>) -> Result<Upload, String> {
+    // Moodle knows a column or a participant only by its exact text.
+    for cell in worksheet.iter_mut().flatten() {
+        *cell = cell.trim().to_owned();
+    }
     let [header, rows @ ..] = &mut worksheet[..] else {
         return Err("the worksheet is empty".into());
     };
@@ -31,7 +35,7 @@ pub fn moodle(book: Gradebook, mut worksheet: Vec<Row>) -> Result<Upload, String
     let mut strangers = Vec::new();
     for (row, owner) in rows.iter_mut().zip(&owners) {
         let Some(owner) = *owner else {
-            strangers.push(row[columns.identifier].trim().to_owned());
+            strangers.push(row[columns.identifier].clone());
             continue;
         };
         let scaled = |score: Score| {
@@ -85,9 +89,8 @@ impl Columns {
         const ADVICE: &str =
             "use the file that \"Download grading worksheet\" gives, with no rows added";
         let first = rows.first().ok_or("the worksheet lists nobody")?;
-        let all = |column: usize, test: &dyn Fn(&str) -> bool| {
-            rows.iter().all(|row| test(row[column].trim()))
-        };
+        let all =
+            |column: usize, test: &dyn Fn(&str) -> bool| rows.iter().all(|row| test(&row[column]));
         let holds_identifiers = |&column: &usize| {
             let word = participant(&first[column]).map(|(word, _)| word);
             word.is_some() && all(column, &|cell| participant(cell).map(|it| it.0) == word)
@@ -96,9 +99,13 @@ impl Columns {
             .into_iter()
             .chain(0..header.len()))
         .find(holds_identifiers)
-        .ok_or(format!(
-            "no column holds only identifiers like `Participant 12`: {ADVICE}"
-        ))?;
+        .ok_or_else(|| {
+            let holds_some =
+                |&column: &usize| rows.iter().any(|it| participant(&it[column]).is_some());
+            let column = called(header, "Identifier").or((0..header.len()).find(holds_some));
+            let stray = stray_cell(rows, column, |cell| participant(cell).is_some());
+            format!("no column holds only identifiers like `Participant 12`{stray}: {ADVICE}")
+        })?;
 
         let maximum_in = |column: usize| {
             let maximum = number(&first[column]).filter(|&maximum| maximum > 0.0);
@@ -120,10 +127,14 @@ impl Columns {
             [Some(grade), None] => called(header, "Scale").is_none().then_some((grade, None)),
             [None, _] => by_place.map(|column| (column - 1, maximum_in(column))),
         };
-        let (grade, maximum_grade) = found.ok_or(format!(
-            "the rows do not all have one number as the maximum grade: the assignment must be \
-             graded in points, not on a scale; {ADVICE}"
-        ))?;
+        let (grade, maximum_grade) = found.ok_or_else(|| {
+            let column = called(header, "Maximum grade");
+            let stray = stray_cell(rows, column, |cell| number(cell).is_some());
+            format!(
+                "the rows do not all have one number as the maximum grade{stray}: the assignment \
+                 must be graded in points, not on a scale; {ADVICE}"
+            )
+        })?;
         Ok(Self {
             identifier,
             grade,
@@ -153,6 +164,14 @@ fn called(header: &Row, name: &str) -> Option<usize> {
         .position(|cell| name_key(cell) == name_key(name))
 }
 
+/// Points at the first cell of a column that does not belong there, if there is one.
+fn stray_cell(rows: &[Row], column: Option<usize>, belongs: fn(&str) -> bool) -> String {
+    let mut cells = (1..).zip(rows.iter().filter_map(|row| row.get(column?)));
+    let stray = cells.find(|(_, cell)| !belongs(cell));
+    let place = |(row, cell)| format!(" (row {row} below the header has `{}`)", visible(cell));
+    stray.map(place).unwrap_or_default()
+}
+
 /// Splits `Participant 12`.
 fn participant(cell: &str) -> Option<(&str, u64)> {
     let cell = cell.trim();
@@ -162,7 +181,7 @@ fn participant(cell: &str) -> Option<(&str, u64)> {
 }
 
 fn number(cell: &str) -> Option<f64> {
-    let number = cell.trim().replace(',', ".").parse::<f64>().ok();
+    let number = cell.replace(',', ".").parse::<f64>().ok();
     number.filter(|number| number.is_finite())
 }
 
@@ -217,7 +236,7 @@ fn owners_by_person(
     let bearers = places(contestants.iter().map(|it| keys(it)));
     let rows_with = places(rows.iter().map(|row| {
         let details = row[columns.details()].iter();
-        details.flat_map(|cell| [cell.trim().to_lowercase(), name_key(cell)])
+        details.flat_map(|cell| [cell.to_lowercase(), name_key(cell)])
     }));
     for (place, contestant) in contestants.iter().enumerate() {
         let row_of = |key: &String| only(&bearers, key).and(only(&rows_with, key));

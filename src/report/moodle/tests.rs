@@ -94,3 +94,25 @@ fn refuses_what_it_cannot_fill() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn spaces_around_cells_are_dropped() {
+    let row = "Participant 1|exact||Submitted||10.00|Yes|-";
+    let spaced = [HEADER, row].map(|line| line.replace('|', " | "));
+    let upload = fill(IDS, &[&spaced[0], &spaced[1]]).unwrap();
+    let clean = fill(IDS, &[HEADER, row]).unwrap();
+    assert_eq!((upload.rows, upload.warnings), (clean.rows, clean.warnings));
+}
+
+#[test]
+fn a_refusal_points_at_the_stray_cell() {
+    let first = "Participant 1|exact||Submitted||10.00|Yes|-";
+    for (second, stray) in [
+        ("Total|||||20.00||", "Total"),
+        ("Participant 2|greedy||Submitted||#N/A|Yes|-", "#N/A"),
+    ] {
+        let refusal = fill(IDS, &[HEADER, first, second]).err().unwrap();
+        let place = format!("row 2 below the header has `{stray}`");
+        assert!(refusal.contains(&place), "{refusal}");
+    }
+}

@@ -135,7 +135,9 @@ fn the_page_suits_the_dark_a_printer_and_a_phone() {
     }
     contest.judge(&["report", "--feedback", "pages"]).expect(0);
     browser.open(&contest.path("pages/crash.html"));
-    assert_eq!(browser.texts(".runs .badge"), ["AC", "AC", "RTE"]);
+    assert_eq!(browser.texts(".runs .badge"), ["RTE"]);
+    browser.press(&["Tab", "Tab", "Enter"]);
+    assert_eq!(browser.texts(".runs .badge"), ["RTE", "AC", "AC"]);
     assert_eq!(browser.eval(overflow), 0);
 }
 

@@ -136,3 +136,50 @@ fn names_and_output_stay_text() {
     let mut values = document.descendants().map(|it| it.attribute("value"));
     assert!(values.any(|value| value == Some("<b>x")));
 }
+
+/// Builds and runs are shared between equal programs, and their messages must not say whose they were.
+#[test]
+fn feedback_names_no_twin_and_quotes_no_checker_or_exit_code() {
+    let contest = graded();
+    let checker = c(r#"long a; fscanf(fopen(argv[1], "r"), "%ld", &a);
+        fprintf(stderr, "checker saw %ld", a); return 1;"#);
+    let telling = c(r#"long a; scanf("%ld", &a);
+        fprintf(stderr, "%s %s", argv[0], __FILE__); return a == 80808080 ? 173 : 0;"#);
+    contest
+        .write("problems/sum/problem.toml", "checker.protocol = 'testlib'")
+        .write("problems/sum/checker.c", checker);
+    for twin in ["castor", "pollux"] {
+        contest.submit(twin, "sum.c", &telling);
+        contest.submit(&format!("{twin}-ce"), "sum.c", "int main( {");
+    }
+    contest.grade();
+    contest.judge(&["report", "--feedback", "pages"]).expect(0);
+    let whole = rendered(&contest, "html");
+    for (own, other) in [("castor", "pollux"), ("pollux", "castor")] {
+        let pages = ["", "-ce"].map(|kind| contest.read(format!("pages/{own}{kind}.html")));
+        assert!(pages[0].contains("checker saw 1") && pages[1].contains("error"));
+        for secret in [other, "saw 70707070", "code 173", "same files"] {
+            assert!(whole.contains(secret), "{secret}");
+            assert!(!pages.concat().contains(secret), "{secret}");
+        }
+    }
+}
+
+#[test]
+fn findings_point_at_a_wrong_test_and_at_copies() {
+    let contest = Contest::sum();
+    contest.write("problems/sum/tests/main/1.ans", "41\n");
+    for (name, comment) in [("a", ""), ("b", ""), ("c", "// mine")] {
+        contest.submit(name, "sum.c", format!("{SUM}{comment}"));
+    }
+    contest.grade();
+    for format in ["text", "html", "markdown"] {
+        let report = rendered(&contest, format);
+        for finding in [
+            "sum: 3 of 3 entries give the same wrong answer on main/1",
+            "sum: a and b handed in the same files",
+        ] {
+            assert!(report.contains(finding), "{format}: {finding}");
+        }
+    }
+}

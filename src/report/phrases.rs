@@ -29,6 +29,14 @@ pub fn score(score: Option<Score>, points: Option<Score>) -> String {
     }
 }
 
+/// Empty for a group that is worth nothing, such as the samples.
+pub fn earned_score(group: &GroupResult) -> String {
+    match group.points {
+        Some(points) if points == Score::ZERO && group.score == points => String::new(),
+        _ => group_score(group),
+    }
+}
+
 pub fn group_score(group: &GroupResult) -> String {
     let judged = group.verdict != Verdict::JudgeError;
     score(judged.then_some(group.score), group.points)

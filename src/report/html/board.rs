@@ -23,6 +23,7 @@ pub struct Board<'a> {
     pub topics: Vec<Topic>,
 }
 
+#[cfg_attr(test, derive(Default))]
 pub struct Problem {
     pub id: String,
     pub title: String,
@@ -99,12 +100,15 @@ impl<'a> Board<'a> {
 }
 
 impl Problem {
-    /// Of the entries that could be judged.
+    /// Of the entries that could be judged. Rounding never makes it none or all.
     pub fn solve_rate(&self) -> String {
-        match self.attempted {
-            0 => "–".into(),
-            attempted => format!("{}%", self.solved * 100 / attempted),
-        }
+        let percent = match (self.solved, self.attempted) {
+            (_, 0) => return "–".into(),
+            (0, _) => 0,
+            (solved, attempted) if solved == attempted => 100,
+            (solved, attempted) => ((solved * 100 + attempted / 2) / attempted).clamp(1, 99),
+        };
+        format!("{percent}%")
     }
 }
 

@@ -157,7 +157,7 @@ impl<'a> Entry<'a> {
                     (
                         visible(&it.name),
                         letter(it.verdict),
-                        phrases::group_score(it),
+                        phrases::earned_score(it),
                     )
                 })
                 .collect(),

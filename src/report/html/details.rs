@@ -16,6 +16,8 @@ use crate::report::phrases;
 
 const LONGEST_TEXT: usize = 16 * 1024;
 const SHORTEST_TEXT: usize = 16;
+/// The lines around a mismatch say little when cut shorter than this, and are left out.
+const SHORTEST_NEIGHBOUR: usize = 64;
 /// The key of a submission's own message, beside the positions of its cases.
 const WHOLE: isize = -1;
 /// At most what `"key":index,` and the comma after the detail take.
@@ -133,7 +135,14 @@ impl Detail {
 }
 
 fn excerpt(window: &Window, limit: usize) -> Excerpt {
-    let lines = |lines: &[String]| lines.iter().map(|it| visible(start(it, limit))).collect();
+    let lines = |lines: &[String]| {
+        let kept = if limit < SHORTEST_NEIGHBOUR {
+            &[]
+        } else {
+            lines
+        };
+        kept.iter().map(|it| visible(start(it, limit))).collect()
+    };
     let line = [
         end(&window.before, limit),
         start(&window.focus, limit * 2),

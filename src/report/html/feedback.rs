@@ -62,6 +62,8 @@ struct Problem {
 
 struct Attempt {
     facts: String,
+    time_limit: String,
+    memory_limit: String,
     /// The one that is scored.
     counts: bool,
     verdict: Verdict,
@@ -146,14 +148,13 @@ impl Attempt {
         };
         let mut facts = vec![visible(&result.path), visible(&result.language)];
         facts.extend((result.time).map(|time| format!("minute {}", time.as_secs() / 60)));
-        facts.extend([
-            duration(result.time_limit),
-            phrases::memory(result.memory_limit),
-        ]);
+
         let groups = result.groups.iter();
         let run = |case| Run::new(case, result, sealed && sample(case).is_some());
         Self {
             facts: facts.join(" · "),
+            time_limit: duration(result.time_limit),
+            memory_limit: phrases::memory(result.memory_limit),
             counts,
             verdict: result.verdict,
             score: match ranking {
@@ -163,15 +164,26 @@ impl Attempt {
             notice,
             explanation: if sealed { explanation } else { String::new() },
             groups: groups
-                .map(|it| (visible(&it.name), it.verdict, phrases::group_score(it)))
+                .map(|it| (visible(&it.name), it.verdict, phrases::earned_score(it)))
                 .collect(),
             cases: result.cases.iter().map(run).collect(),
         }
     }
 
-    fn passed(&self) -> usize {
-        let verdicts = self.cases.iter().map(|case| case.verdict);
-        verdicts.filter(|&it| it == Verdict::Accepted).count()
+    /// The cases by what became of them, failures first, each list with whether it starts open.
+    fn outcomes(&self) -> Vec<(&'static str, bool, Vec<&Run>)> {
+        let outcome = |run: &Run| match run.verdict {
+            Verdict::Accepted => "passed",
+            Verdict::Skipped => "not run",
+            Verdict::JudgeError => "pending",
+            _ => "failed",
+        };
+        let list = |name| {
+            let runs: Vec<_> = self.cases.iter().filter(|it| outcome(it) == name).collect();
+            (!runs.is_empty()).then_some((name, self.counts && name == "failed", runs))
+        };
+        let names = ["failed", "pending", "not run", "passed"];
+        names.into_iter().filter_map(list).collect()
     }
 }
 
@@ -181,9 +193,7 @@ impl Run {
             let band = [10, 50, 100]
                 .into_iter()
                 .find(|&it| share * 100.0 <= f64::from(it));
-            band.map_or("over the limit".into(), |band| {
-                format!("≤ {band}% of the limit")
-            })
+            band.map_or("over".into(), |band| format!("≤ {band}%"))
         };
         let (time, memory) = match case.verdict {
             Verdict::Skipped | Verdict::JudgeError => Default::default(),

@@ -1,3 +1,5 @@
+mod crowd;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -5,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use serde_json::Value;
 
-use super::{Index, PAGE_BYTES, write_within};
+use super::board::Problem;
 use crate::model::{CaseResult, Grading, Protection, Verdict};
 use crate::report::fixture::*;
 use crate::report::{Format, feedback_pages};
@@ -31,61 +33,6 @@ fn text_from_outside_never_becomes_markup() {
         for raw in ["<b>x", "<i>|", "<script>alert", "\x1b", "\0", "\u{202e}"] {
             assert!(!page.contains(raw), "{raw:?}");
         }
-    }
-}
-
-/// 10 problems of 50 cases, with no two failures alike.
-fn crowd(contestants: usize, failing_percent: u32, stderr_bytes: usize) -> Grading {
-    let mut random = fastrand::Rng::with_seed(1);
-    let problems: Vec<_> = (0..10).map(|it| problem(&format!("p{it}"), 50)).collect();
-    let mut results = Vec::new();
-    for contestant in 0..contestants {
-        for problem in &problems {
-            let fails = random.u32(..100) < failing_percent;
-            let case = |position: usize| {
-                let mut case = passed();
-                if fails && (position == 49 || random.u32(..10) == 0) {
-                    case = wrong("12345.678901", &random.f64().to_string());
-                    Arc::make_mut(case.evidence.as_mut().unwrap()).stderr =
-                        "<".repeat(stderr_bytes);
-                }
-                case.cpu = Duration::from_micros(random.u64(1000..1_500_000));
-                case.memory = ByteSize::kib(random.u64(1000..400_000));
-                case
-            };
-            let name = format!("contestant-{contestant}");
-            results.push(judged(&name, &problem.id, (0..50).map(case).collect()));
-        }
-    }
-    grading(problems, results)
-}
-
-/// A tenth of the crowd that the page is made for, in a tenth of the bytes.
-#[test]
-fn large_failures_are_cut_to_fit_and_each_submission_is_explained() {
-    let grading = crowd(100, 100, 2000);
-    let mut page = Vec::new();
-    write_within(PAGE_BYTES / 10, &Index::new(&grading), &mut page).unwrap();
-    assert!(page.len() < 2_000_000, "{}", page.len());
-    let page = String::from_utf8(page).unwrap();
-    let failures = block(&page, "details");
-    for (entry, result) in grading.results.iter().enumerate() {
-        let first = (result.cases.iter()).position(|case| case.verdict.is_failure());
-        let reference = &failures["references"][entry][first.unwrap().to_string()];
-        let detail = &failures["details"][reference.as_u64().unwrap() as usize];
-        assert_eq!(detail["message"], result.first_failure().unwrap().message);
-        assert!(detail["windows"].is_array());
-    }
-}
-
-#[test]
-#[ignore = "slow; writes the pages that the browser benchmark opens"]
-fn a_thousand_contestants_fit_in_20_mb() {
-    for (name, failing_percent, stderr_bytes) in [("usual", 40, 200), ("worst", 100, 2000)] {
-        let page = rendered(&crowd(1000, failing_percent, stderr_bytes), Format::Html);
-        assert!(page.len() < 20_000_000, "{}", page.len());
-        std::fs::create_dir_all("target/crowd").unwrap();
-        std::fs::write(format!("target/crowd/{name}.html"), page).unwrap();
     }
 }
 
@@ -151,4 +98,18 @@ fn feedback_files_have_safe_and_distinct_names() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_solve_rate_is_rounded_but_never_to_none_or_all() {
+    let rate = |(solved, attempted)| {
+        let problem = Problem {
+            solved,
+            attempted,
+            ..Problem::default()
+        };
+        problem.solve_rate()
+    };
+    let counts = [(0, 0), (0, 6), (1, 1000), (1, 6), (999, 1000), (6, 6)];
+    assert_eq!(counts.map(rate), ["–", "0%", "1%", "17%", "99%", "100%"]);
 }

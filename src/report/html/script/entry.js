@@ -87,12 +87,12 @@ function entrySummary(number, entry) {
         {},
         html("h2", {}, html("bdi", {}, entry.name), " on ", problem),
         html("p", {}, badge(entry.verdict), ` ${verdictOf(entry.verdict).meaning}`),
-        html("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
       ),
       html("p", { class: "figure" }, html("strong", {}, entry.score), "score"),
     ),
-    groups && html("p", { class: "keys" }, ...groups),
-    attempts && html("p", { class: "keys" }, ...attempts),
+    html("p", { class: "muted facts" }, facts.filter(Boolean).join(" · ")),
+    groups && html("p", { class: "keys chips" }, ...groups),
+    attempts && html("p", { class: "keys chips" }, ...attempts),
   );
 }
 

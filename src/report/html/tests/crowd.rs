@@ -1,0 +1,109 @@
+//! The page's size, for contests of 10 problems with 50 cases each.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use fastrand::Rng;
+
+use super::block;
+use crate::model::{CaseResult, Change, Grading, GroupResult, Mark, Score, Verdict};
+use crate::report::Format;
+use crate::report::fixture::*;
+use crate::report::html::{Index, PAGE_BYTES, write_within};
+
+/// What a page must spend most bytes on to show as text.
+fn markup(random: &mut Rng, length: usize) -> String {
+    let character = |_| char::from(br#"<"&abc "#[random.usize(..7)]);
+    (0..length).map(character).collect()
+}
+
+/// Each text is as long as the judge ever keeps it, and no two failures are alike.
+fn long_failure(random: &mut Rng) -> CaseResult {
+    let mut case = wrong(&random.f64().to_string(), &random.f64().to_string());
+    let evidence = Arc::make_mut(case.evidence.as_mut().unwrap());
+    evidence.stderr = markup(random, 1000);
+    let mismatch = evidence.mismatch.as_mut().unwrap();
+    for window in [&mut mismatch.expected, &mut mismatch.actual] {
+        window.above = vec![markup(random, 80); 2];
+        window.below = window.above.clone();
+        (window.before, window.after) = (markup(random, 24), markup(random, 24));
+    }
+    case
+}
+
+/// An entry that fails does so on its last case and on a tenth of the others.
+fn crowd(contestants: usize, failing_percent: u32, slowest: Duration) -> Grading {
+    let mut random = Rng::with_seed(1);
+    let problems: Vec<_> = (0..10).map(|it| problem(&format!("p{it}"), 50)).collect();
+    let mut results = Vec::new();
+    for contestant in 0..contestants {
+        for problem in &problems {
+            let fails = random.u32(..100) < failing_percent;
+            let case = |position: usize| {
+                let mut case = passed();
+                if fails && (position == 49 || random.u32(..10) == 0) {
+                    case = long_failure(&mut random);
+                }
+                case.cpu = slowest.mul_f64(random.f64());
+                case.memory = ByteSize::kib(random.u64(1000..400_000));
+                case
+            };
+            let name = format!("contestant-number-{contestant}");
+            let mut result = judged(&name, &problem.id, (0..50).map(case).collect());
+            let group = |number| GroupResult {
+                name: format!("subtask-{number}"),
+                verdict: result.verdict,
+                score: Score::new(20.0),
+                points: Some(Score::new(20.0)),
+            };
+            result.groups = (1..=5).map(group).collect();
+            results.push(result);
+        }
+    }
+    grading(problems, results)
+}
+
+/// Every entry fails, comes close to the time limit, and has changed since the last grading.
+fn worst(contestants: usize) -> Grading {
+    let mut grading = crowd(contestants, 100, Duration::from_secs(2));
+    let mark = |verdict, score| Some(Mark { verdict, score });
+    let changes = grading.results.iter().map(|result| Change::Result {
+        contestant: result.contestant.clone(),
+        problem: result.problem.clone(),
+        before: mark(Verdict::Accepted, Some(Score::new(100.0))),
+        after: mark(result.verdict, result.score),
+    });
+    grading.changes = changes.collect();
+    grading
+}
+
+/// A tenth of the crowd that the page is made for, in a tenth of the bytes.
+#[test]
+fn large_failures_are_cut_to_fit_and_each_submission_is_explained() {
+    let grading = worst(100);
+    let mut page = Vec::new();
+    write_within(PAGE_BYTES / 10, &Index::new(&grading), &mut page).unwrap();
+    assert!(page.len() < 2_000_000, "{}", page.len());
+    let failures = block(&String::from_utf8(page).unwrap(), "details");
+    for (entry, result) in grading.results.iter().enumerate() {
+        let first = (result.cases.iter()).position(|case| case.verdict.is_failure());
+        let reference = &failures["references"][entry][first.unwrap().to_string()];
+        let detail = &failures["details"][reference.as_u64().unwrap() as usize];
+        assert_eq!(detail["message"], result.first_failure().unwrap().message);
+        assert!(detail["windows"].is_array());
+    }
+}
+
+#[test]
+#[ignore = "a benchmark: docs/reports.md says how to run it"]
+fn a_thousand_contestants_fit_in_20_mb() {
+    std::fs::create_dir_all("target/crowd").unwrap();
+    let save = |name: &str, grading: Grading| {
+        let page = rendered(&grading, Format::Html);
+        assert!(page.len() < 20_000_000, "{}", page.len());
+        std::fs::write(format!("target/crowd/{name}.html"), page).unwrap();
+    };
+    save("usual", crowd(1000, 40, Duration::from_millis(1500)));
+    save("worst", worst(1000));
+}

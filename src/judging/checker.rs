@@ -221,7 +221,7 @@ fn kattis(code: i32, feedback: &[File], stderr: &str, worth: Worth) -> Result<Ru
         .collect();
     let message = match verdict {
         Verdict::WrongAnswer if messages.is_empty() && stderr.is_empty() => {
-            "rejected by the checker, which gave no reason".to_owned()
+            "rejected, with no reason given".to_owned()
         }
         Verdict::WrongAnswer if messages.is_empty() => stderr.to_owned(),
         _ => messages.join(" "),
@@ -252,7 +252,7 @@ fn testlib(code: i32, stderr: &str, worth: Worth) -> Result<Ruling, String> {
         (None, 1 | 2 | 4 | 8) if stderr.is_empty() => {
             return Ok(Ruling::new(
                 Verdict::WrongAnswer,
-                "rejected by the checker, which gave no reason".into(),
+                "rejected, with no reason given".into(),
             ));
         }
         (None, 1 | 2 | 4 | 8) => return Ok(Ruling::new(Verdict::WrongAnswer, stderr.to_owned())),

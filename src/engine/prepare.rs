@@ -164,16 +164,17 @@ pub(super) fn jury_failure(program: &Program, failure: BuildFailure) -> EngineEr
     }
 }
 
+pub(super) fn read_data(path: &Path, binary: bool) -> Result<Data, EngineError> {
+    Data::from_file(path, binary)
+        .map_err(|cause| EngineError::Contest(format!("{}: {cause}", path.display())))
+}
+
 pub(super) fn read_case(problem: &Problem, case: &Case) -> Result<Trial, EngineError> {
-    let read = |path: &Path, binary| {
-        Data::from_file(path, binary)
-            .map_err(|cause| EngineError::Contest(format!("{}: {cause}", path.display())))
-    };
     Ok(Trial {
-        input: read(&case.input, problem.binary)?,
+        input: read_data(&case.input, problem.binary)?,
         expected: case.answer.as_ref().map_or_else(
             || Ok(Data::in_memory(&[])),
-            |answer| read(answer, problem.binary),
+            |answer| read_data(answer, problem.binary),
         )?,
         comparison: case.comparison,
         worth: case.worth,
@@ -181,7 +182,7 @@ pub(super) fn read_case(problem: &Problem, case: &Case) -> Result<Trial, EngineE
         files: case
             .files
             .iter()
-            .map(|(name, path)| Ok((name.clone(), read(path, true)?)))
+            .map(|(name, path)| Ok((name.clone(), read_data(path, true)?)))
             .collect::<Result<_, EngineError>>()?,
         checker_args: case.checker_args.clone(),
         stated_output_limit: problem.limits.output,

@@ -88,6 +88,18 @@ impl Group {
         Some(self.score.apply(&scores, true))
     }
 
+    /// Its own name and those of all groups beneath it.
+    pub fn names(&self) -> Vec<&str> {
+        let of_member = |member| match member {
+            &Member::Case(_) => Vec::new(),
+            Member::Group(group) => group.names(),
+        };
+        let own = Some(self.name.as_str()).filter(|name| !name.is_empty());
+        own.into_iter()
+            .chain(self.members.iter().flat_map(of_member))
+            .collect()
+    }
+
     /// The indices of all cases beneath it.
     pub fn cases(&self) -> Vec<usize> {
         let of_member = |member: &Member| match member {

@@ -1,5 +1,7 @@
 //! The jury's own solutions, and what each is promised to get.
 
+use std::collections::BTreeSet;
+
 use super::{Program, Score, Verdict};
 
 #[derive(Debug, Clone)]
@@ -16,6 +18,15 @@ pub struct Solution {
     pub must_be_too_slow: bool,
 }
 
+impl Solution {
+    /// The cases on which it must be in time, if that is not all of them.
+    pub fn cases_in_time(&self) -> Option<BTreeSet<usize>> {
+        let bounding = self.promises.iter().filter(|promise| promise.bounds_time);
+        let cases = bounding.flat_map(|promise| promise.cases.iter().flatten().copied());
+        Some(cases.collect()).filter(|cases: &BTreeSet<usize>| !cases.is_empty())
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Promise {
     /// Indices of the cases that it speaks of; `None` for all.
@@ -28,7 +39,11 @@ pub struct Promise {
     pub overall: Vec<Verdict>,
     /// Inclusive.
     pub score: Option<(Score, Score)>,
+    /// The group whose score is meant; `None` for the submission's.
+    pub group: Option<String>,
     pub short_of_full_score: bool,
+    /// Its cases bound the time limit from below, where the solution's others do not.
+    pub bounds_time: bool,
     /// Part of some case's message.
     pub message: Option<String>,
 }

@@ -7,15 +7,35 @@ use rayon::prelude::*;
 use super::{BuiltValidator, Validity, failed_check};
 use crate::engine::{Engine, EngineError, Prepared};
 use crate::model::text::count;
-use crate::model::{Case, Check, Finding, Subject};
+use crate::model::{Case, Check, Finding, Problem, Subject, Validator};
 
 const MOST_DUPLICATES: usize = 10;
 
+/// A validator, or the check that says why it cannot be run.
+pub(super) type Ready = Result<BuiltValidator, Check>;
+
 impl Engine {
+    pub(super) fn build_validators(&self, problem: &Problem) -> Result<Vec<Ready>, EngineError> {
+        let build = |validator: &Validator| match self.build_validator(validator, &problem.limits) {
+            Ok(built) => Ok(built.map_err(|cause| {
+                Check::new(
+                    Subject::Inputs,
+                    Finding::NotChecked,
+                    format!("{}: {cause}", validator.name),
+                )
+            })),
+            Err(error) => failed_check(Subject::Inputs, error).map(Err),
+        };
+        problem.validators.par_iter().map(build).collect()
+    }
+
     /// One check for each validator.
-    pub(super) fn check_inputs(&self, prepared: &Prepared) -> Result<Vec<Check>, EngineError> {
-        let problem = prepared.problem;
-        if problem.validators.is_empty() {
+    pub(super) fn check_inputs(
+        &self,
+        prepared: &Prepared,
+        validators: &[Ready],
+    ) -> Result<Vec<Check>, EngineError> {
+        if validators.is_empty() {
             let message = "the problem has no validator";
             return Ok(vec![Check::new(
                 Subject::Inputs,
@@ -23,20 +43,13 @@ impl Engine {
                 message,
             )]);
         }
-        let check = |index: usize| {
-            let validator = &problem.validators[index];
-            match self.build_validator(validator, &problem.limits)? {
-                Ok(built) => self.check_with(&built, index, prepared),
-                Err(cause) => Ok(Check::new(
-                    Subject::Inputs,
-                    Finding::NotChecked,
-                    format!("{}: {cause}", validator.name),
-                )),
-            }
+        let check = |(index, validator): (usize, &Ready)| match validator {
+            Ok(built) => self
+                .check_with(built, index, prepared)
+                .or_else(|error| failed_check(Subject::Inputs, error)),
+            Err(check) => Ok(check.clone()),
         };
-        (0..problem.validators.len())
-            .map(|index| check(index).or_else(|error| failed_check(Subject::Inputs, error)))
-            .collect()
+        validators.iter().enumerate().map(check).collect()
     }
 
     fn check_with(

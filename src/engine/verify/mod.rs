@@ -3,6 +3,7 @@
 mod inputs;
 mod promises;
 mod solutions;
+mod specimens;
 mod timing;
 mod validators;
 
@@ -56,13 +57,16 @@ impl Engine {
     fn verify_problem(&self, problem: &Problem, all_cases: bool) -> Result<Verified, EngineError> {
         let mut prepared = Prepared::read(problem)?;
         // The inputs come first, as a bad one is the likeliest reason for a reference to fail.
-        let mut checks = self.check_inputs(&prepared)?;
+        let validators = self.build_validators(problem)?;
+        let mut checks = self.check_inputs(&prepared, &validators)?;
+        checks.extend(self.check_invalid_inputs(problem, &validators)?);
         let mut warnings = inputs::duplicates(&prepared);
         let (mut solutions, mut runs, mut timing) = (Vec::new(), RunCounts::default(), None);
         match self.complete(&mut prepared) {
             Err(error) => checks.push(failed_check(Subject::Answers, error)?),
             Ok(()) => {
                 checks.extend(self.answers_check(problem));
+                checks.extend(self.check_outputs(&prepared)?);
                 let filed = solutions::filed(problem);
                 let tried = self.try_solutions(&prepared, &filed, all_cases)?;
                 timing = Some(self.timing(&prepared, &tried, &mut warnings)?);

@@ -37,7 +37,7 @@ pub(super) fn breach(
     }
     of_cases(promise, &result.cases)
         .or_else(|| of_verdict(promise, result))
-        .or_else(|| of_score(promise, result.score?, points))
+        .or_else(|| of_score(promise, result, points))
 }
 
 fn of_cases(promise: &Promise, cases: &[CaseResult]) -> Option<String> {
@@ -89,7 +89,18 @@ fn of_verdict(promise: &Promise, result: &SubmissionResult) -> Option<String> {
     ))
 }
 
-fn of_score(promise: &Promise, score: Score, points: Option<Score>) -> Option<String> {
+fn of_score(promise: &Promise, result: &SubmissionResult, points: Option<Score>) -> Option<String> {
+    let (score, place) = match &promise.group {
+        Some(name) => (
+            result
+                .groups
+                .iter()
+                .find(|group| group.name == *name)?
+                .score,
+            format!(" in {name}"),
+        ),
+        None => (result.score?, String::new()),
+    };
     let wanted = match (promise.score, points) {
         (Some((low, high)), _) if low == high && score != low => low.to_string(),
         (Some((low, high)), _) if !(low..=high).contains(&score) => format!("from {low} to {high}"),
@@ -99,7 +110,7 @@ fn of_score(promise: &Promise, score: Score, points: Option<Score>) -> Option<St
         _ => return None,
     };
     Some(format!(
-        "should score {wanted}, but scores {}",
+        "should score {wanted}{place}, but scores {}",
         score.points()
     ))
 }

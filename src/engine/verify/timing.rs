@@ -1,17 +1,16 @@
 //! Measures how a time limit sits between the fast solutions and the slow ones.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::solutions::Tried;
-use crate::engine::gate::Need;
 use crate::engine::prepare::jury_failure;
 use crate::engine::time_limit::{limit_above, slowest_in_time};
 use crate::engine::{Engine, EngineError, Prepared};
-use crate::judging::{self, Allowance, Attempt, Executable};
 use crate::model::text::duration;
-use crate::model::{Digest, TimeLimit, TimeMargins, TimedRun, Timing, Verdict};
+use crate::model::{TimeLimit, TimeMargins, TimedRun, Timing, Verdict};
 
 impl Engine {
     pub(super) fn timing(
@@ -26,7 +25,7 @@ impl Engine {
         let slowest_accepted = tried
             .iter()
             .filter(|it| it.solution.must_be_in_time)
-            .filter_map(|it| slowest_run(it, limit))
+            .filter_map(|it| slowest_run(it, it.solution.cases_in_time(), limit))
             .max_by_key(|run| (run.stopped, run.cpu));
         let least = slowest_accepted
             .as_ref()
@@ -72,7 +71,7 @@ impl Engine {
         let timed_out = |&index: &usize| result.cases[index].verdict == Verdict::TimeLimit;
         let cases: Vec<usize> = (0..result.cases.len()).filter(timed_out).collect();
         let Some(&first) = cases.first() else {
-            return Ok(slowest_run(tried, prepared.time_limit));
+            return Ok(slowest_run(tried, None, prepared.time_limit));
         };
         let limits = &prepared.problem.limits;
         let built = self
@@ -96,58 +95,21 @@ impl Engine {
         }
         Ok(runs.into_iter().max_by_key(|run| run.cpu))
     }
-
-    /// `None` if it does not end within `limit`.
-    fn time_once(
-        &self,
-        program: &Executable,
-        case: usize,
-        limit: Duration,
-        prepared: &Prepared,
-    ) -> Result<Option<Duration>, EngineError> {
-        let allowance = Allowance::new(limit, prepared.problem.limits.memory, &program.recipe);
-        let run = judging::run_key(program.key, &program.recipe);
-        let key = Digest::of(&(
-            "timed",
-            run,
-            allowance,
-            self.protection,
-            prepared.keys[case],
-        ));
-        if let Some(known) = self.stored(key)? {
-            return Ok(known);
-        }
-        let need = Need::Memory(allowance.memory + prepared.jury_memory());
-        // No verdict hangs on it, so it needs neither overtime nor a second run.
-        let result = self
-            .with_worker(need, |worker| {
-                worker.judge(
-                    program,
-                    &prepared.trials[case],
-                    &prepared.jury,
-                    &allowance,
-                    Attempt::Alone,
-                )
-            })?
-            .result;
-        let cpu = (result.verdict != Verdict::TimeLimit)
-            .then(|| result.cpu.mul_f64(limit.div_duration_f64(allowance.time)));
-        if result.verdict != Verdict::JudgeError {
-            self.store.put_artifact(key, &cpu);
-        }
-        Ok(cpu)
-    }
 }
 
-fn slowest_run(tried: &Tried, limit: Duration) -> Option<TimedRun> {
+/// `among` is `None` for all cases.
+fn slowest_run(tried: &Tried, among: Option<BTreeSet<usize>>, limit: Duration) -> Option<TimedRun> {
     let result = tried.result.as_ref().ok()?;
-    let timed_out = result
-        .cases
-        .iter()
-        .find(|case| case.verdict == Verdict::TimeLimit);
+    let counts = |index: &usize| among.as_ref().is_none_or(|among| among.contains(index));
+    let cases = || {
+        (0..result.cases.len())
+            .filter(counts)
+            .map(|index| &result.cases[index])
+    };
+    let timed_out = cases().find(|case| case.verdict == Verdict::TimeLimit);
     let (case, cpu) = timed_out
         .map(|case| (case, limit))
-        .or_else(|| slowest_in_time(result, limit))?;
+        .or_else(|| slowest_in_time(cases(), result, limit))?;
     Some(TimedRun {
         solution: tried.solution.name.clone(),
         case: case.name.to_string(),

@@ -14,9 +14,13 @@ use crate::load::LoadError;
 use crate::load::files::entries;
 use crate::load::names::{some_of, text_of};
 use crate::load::program::{Links, gather};
-use crate::model::{Case, Comparison, Content, Validator, Worth};
+use crate::model::{Case, Comparison, Content, Specimen, SpecimenKind, Validator, Worth};
 
 const DEEPEST_FOLDER: usize = 12;
+
+const INVALID_INPUT: &str = "invalid_input";
+const INVALID_OUTPUT: &str = "invalid_output";
+const VALID_OUTPUT: &str = "valid_output";
 
 /// Has at least one case beneath it.
 pub struct Folder {
@@ -77,7 +81,7 @@ pub struct DataReader<'a> {
 }
 
 impl DataReader<'_> {
-    pub fn read(mut self) -> Result<(Folder, Vec<Case>), LoadError> {
+    pub fn read(mut self) -> Result<(Folder, Vec<Case>, Vec<Specimen>), LoadError> {
         let flags = &self.metadata.validator_flags;
         let comparison = self.comparison(flags);
         let inherited = Inherited {
@@ -93,7 +97,41 @@ impl DataReader<'_> {
             let cause = "no cases: a case is a file that ends in .in, with one that ends in .ans";
             return Err(LoadError::new(&data.join("secret"), cause));
         }
-        Ok((root, self.cases))
+        let cases = std::mem::take(&mut self.cases);
+        let inherited = self.inherit(&inherited, root.settings.as_ref())?;
+        let mut specimens = Vec::new();
+        for name in [INVALID_INPUT, INVALID_OUTPUT, VALID_OUTPUT] {
+            // Grading does not need them, so a fault among them is only a warning.
+            match self.specimens(&data, name, &inherited) {
+                Ok(found) => specimens.extend(found),
+                Err(error) => (self.warn)(format!("data/{name} is not checked: {error}")),
+            }
+        }
+        Ok((root, cases, specimens))
+    }
+
+    fn specimens(
+        &mut self,
+        data: &Path,
+        name: &str,
+        outer: &Inherited,
+    ) -> Result<Vec<Specimen>, LoadError> {
+        let read = self.folder(&data.join(name), name.to_owned(), outer);
+        let cases = std::mem::take(&mut self.cases);
+        read?;
+        let specimen = |case: Case| {
+            let output = case.input.with_extension("out");
+            let kind = match name {
+                INVALID_INPUT => SpecimenKind::InvalidInput,
+                _ if !output.is_file() => {
+                    return Err(LoadError::new(&case.input, "this case has no .out file"));
+                }
+                INVALID_OUTPUT => SpecimenKind::InvalidOutput(output),
+                _ => SpecimenKind::ValidOutput(output),
+            };
+            Ok(Specimen { case, kind })
+        };
+        cases.into_iter().map(specimen).collect()
     }
 
     fn comparison(&self, flags: &[String]) -> Result<Comparison, String> {
@@ -173,7 +211,7 @@ impl DataReader<'_> {
                 other => (None, !other.eq_ignore_ascii_case("in")),
             };
             if entry.path_is_symlink()
-                && (base.is_some() || ["ans", "files"].contains(&&*extension))
+                && (base.is_some() || ["ans", "out", "files"].contains(&&*extension))
             {
                 let target = Links::Within(self.package).resolve(path, path);
                 target.map_err(|_| {
@@ -224,7 +262,7 @@ impl DataReader<'_> {
             Some(input.with_extension(extension)).filter(|path| present.contains(&**path))
         };
         let answer = companion("ans");
-        if answer.is_none() && !self.metadata.interactive {
+        if answer.is_none() && !self.metadata.interactive && !name.starts_with(INVALID_INPUT) {
             return Err(LoadError::new(input, "this case has no .ans file"));
         }
         if let Some(odd) = [input]

@@ -53,6 +53,15 @@ pub enum ScoreRange {
     Between(Score, Score),
 }
 
+impl ScoreRange {
+    pub fn ends(self) -> (Score, Score) {
+        match self {
+            Self::Exactly(score) => (score, score),
+            Self::Between(low, high) => (low, high),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(
     untagged,
@@ -95,13 +104,7 @@ impl Rule {
         let promise = Promise {
             permitted: verdicts(self.permitted.as_deref().unwrap_or_default()),
             required: verdicts(self.required.as_deref().unwrap_or_default()),
-            score: self
-                .score
-                .filter(|_| cases.is_none())
-                .map(|score| match score {
-                    ScoreRange::Exactly(score) => (score, score),
-                    ScoreRange::Between(low, high) => (low, high),
-                }),
+            score: self.score.filter(|_| cases.is_none()).map(ScoreRange::ends),
             message: self.message.clone(),
             cases,
             ..Promise::default()
@@ -132,11 +135,13 @@ impl Rule {
         )
     }
 
+    pub fn forbids_timing(&self) -> bool {
+        self.use_for_time_limit == Some(TimeLimitUse::Allowed(false))
+    }
+
     fn bounds(&self, bound: Bound, by_default: bool) -> bool {
-        match self.use_for_time_limit {
-            Some(TimeLimitUse::Allowed(false)) => false,
-            stated => by_default || stated == Some(TimeLimitUse::As(bound)),
-        }
+        !self.forbids_timing()
+            && (by_default || self.use_for_time_limit == Some(TimeLimitUse::As(bound)))
     }
 }
 
@@ -153,9 +158,13 @@ impl Pattern {
         Ok(Self(glob.compile_matcher()))
     }
 
+    pub fn matches_itself(&self, path: &str) -> bool {
+        self.0.is_match(path)
+    }
+
     pub fn matches(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.chain([path]).any(|path| self.0.is_match(path))
+        folders.chain([path]).any(|path| self.matches_itself(path))
     }
 }
 

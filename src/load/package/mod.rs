@@ -77,7 +77,7 @@ pub fn problem(
         warn,
         cases: Vec::new(),
     };
-    let (root, mut cases) = data.read()?;
+    let (root, mut cases, specimens) = data.read()?;
     let points = settings.defaults.points;
     let scoring = scoring::scoring(&root, &mut cases, &metadata, has_checker, points, warn)?;
 
@@ -93,6 +93,7 @@ pub fn problem(
         programs: &programs,
         admission: &admission,
         cases: &cases,
+        groups: &scoring.tree.names(),
         legacy_scoring: scoring.legacy,
     };
     let solutions = reader.read(&dir.join("submissions"), warn)?;
@@ -118,7 +119,7 @@ pub fn problem(
         validators,
         generator: None,
         solutions,
-        specimens: Vec::new(),
+        specimens,
         admission,
     })
 }

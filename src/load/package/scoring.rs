@@ -5,7 +5,7 @@ use super::group_keys::GroupFile;
 use super::metadata::{Metadata, Version};
 use super::{legacy_scoring, new_scoring};
 use crate::load::LoadError;
-use crate::model::{Case, Group, Score, ScoreRule};
+use crate::model::{Case, Group, Member, Score, ScoreRule};
 
 pub struct Scoring {
     pub tree: Group,
@@ -39,6 +39,7 @@ pub fn scoring(
         (false, false) => (new_scoring::pass_fail(root, cases), None),
     };
     if !metadata.scoring {
+        forget_names(&mut tree);
         tree.score = ScoreRule::AllOrNothing(default_points);
         let points = Some(default_points);
         return Ok(Scoring {
@@ -68,4 +69,14 @@ pub fn scoring(
         points,
         legacy,
     })
+}
+
+/// A pass-fail problem's folders have no points, so reports do not list them as groups.
+fn forget_names(group: &mut Group) {
+    group.name.clear();
+    for member in &mut group.members {
+        if let Member::Group(inner) = member {
+            forget_names(inner);
+        }
+    }
 }

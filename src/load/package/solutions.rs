@@ -20,12 +20,14 @@ struct Entry {
     rule: Rule,
     /// Its rules for some of the cases, with those cases.
     scoped: Vec<(Vec<usize>, Rule)>,
+    group_scores: Vec<Promise>,
 }
 
 pub struct SolutionReader<'a> {
     pub programs: &'a Programs<'a>,
     pub admission: &'a Admission,
     pub cases: &'a [Case],
+    pub groups: &'a [&'a str],
     pub legacy_scoring: bool,
 }
 
@@ -82,18 +84,30 @@ impl SolutionReader<'_> {
         let mut entries = Vec::new();
         for (glob, rule) in file.parse::<BTreeMap<String, Option<Rule>>>()? {
             let mut rule = rule.unwrap_or_default();
-            let mut scoped = Vec::new();
+            let (mut scoped, mut group_scores) = (Vec::new(), Vec::new());
             for (scope, rule) in std::mem::take(&mut rule.scoped) {
                 let pattern = pattern(&scope)?;
                 let indices = 0..self.cases.len();
                 let cases: Vec<usize> = indices
                     .filter(|&index| pattern.matches(&self.cases[index].name))
                     .collect();
-                if rule.score.is_some() {
-                    warn(format!(
-                        "submissions.yaml: the `score` for `{}` is not checked",
-                        shown(&scope)
-                    ));
+                if let Some(score) = rule.score {
+                    let groups: Vec<_> = self
+                        .groups
+                        .iter()
+                        .filter(|group| pattern.matches_itself(group))
+                        .collect();
+                    if groups.is_empty() {
+                        warn(format!(
+                            "submissions.yaml: the `score` for `{}` is not checked, as that is no group",
+                            shown(&scope)
+                        ));
+                    }
+                    group_scores.extend(groups.into_iter().map(|group| Promise {
+                        score: Some(score.ends()),
+                        group: Some(group.to_string()),
+                        ..Promise::default()
+                    }));
                 }
                 if cases.is_empty() {
                     warn(format!(
@@ -109,6 +123,7 @@ impl SolutionReader<'_> {
                 glob,
                 rule,
                 scoped,
+                group_scores,
             });
         }
         Ok(entries)
@@ -163,15 +178,29 @@ impl SolutionReader<'_> {
             _ if standard.is_none() => promises.extend(self.of_other_folder(folder, path)),
             _ => {}
         }
-        promises.extend(scoped().filter_map(|(cases, rule)| rule.promise(Some(cases.clone()))));
+        let timed = !whole.iter().any(|rule| rule.forbids_timing());
+        let in_time = |rule: &Rule| timed && rule.must_be_in_time(version != Version::Current);
+        let wholly_in_time = whole.iter().any(|rule| in_time(rule));
+        for (cases, rule) in scoped() {
+            let bounds_time = in_time(rule) && !wholly_in_time;
+            let cases = Some(cases.clone());
+            let only_timed = || {
+                bounds_time.then(|| Promise {
+                    cases: cases.clone(),
+                    ..Promise::default()
+                })
+            };
+            let promise = rule.promise(cases.clone()).or_else(only_timed);
+            promises.extend(promise.map(|promise| Promise {
+                bounds_time,
+                ..promise
+            }));
+        }
+        promises.extend(entries.iter().flat_map(|entry| entry.group_scores.clone()));
+        let mut rules = whole.into_iter().chain(scoped().map(|(_, rule)| rule));
         Some(Solution {
-            must_be_in_time: whole
-                .iter()
-                .any(|rule| rule.must_be_in_time(version != Version::Current)),
-            must_be_too_slow: whole
-                .into_iter()
-                .chain(scoped().map(|(_, rule)| rule))
-                .any(Rule::must_be_too_slow),
+            must_be_in_time: wholly_in_time || promises.iter().any(|promise| promise.bounds_time),
+            must_be_too_slow: timed && rules.any(Rule::must_be_too_slow),
             name,
             program,
             promises,

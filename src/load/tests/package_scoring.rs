@@ -18,7 +18,7 @@ fn pass_fail_is_all_or_nothing() {
         let problem = Fixture::package(metadata, "sample/1 secret/1").problem();
         assert_eq!(
             outline(&problem),
-            "All100!(sample: Sum!(0) secret: Sum!(0))"
+            "All100!(: Sum!(0) : Sum!(0))"
         );
     }
 }

@@ -22,14 +22,15 @@ pub(super) fn grid(problem: &VerifiedProblem, style: Style) -> String {
     }
     let column = |heading: &str, cell: &dyn Fn(&VerifiedSolution) -> (String, Tone)| -> Column {
         let heading = (keep_ends(&visible(heading), LONGEST_HEADING), Tone::Strong);
-        [heading]
-            .into_iter()
-            .chain(rows.iter().map(|row| cell(row)))
-            .collect()
+        let cells = rows.iter().map(|row| cell(row));
+        [heading].into_iter().chain(cells).collect()
     };
     let room = style.columns() - LABEL_WIDTH - 2 * GAP;
-    let names = column("solution", &|row| {
-        (keep_ends(&visible(&row.name), room / 2), Tone::Plain)
+    let names = column("", &|row| {
+        (
+            keep_ends(&visible(folder_and_file(row).1), room / 2),
+            Tone::Plain,
+        )
     });
     let mut columns = Vec::new();
     for (index, group) in problem.groups.iter().enumerate() {
@@ -39,7 +40,7 @@ pub(super) fn grid(problem: &VerifiedProblem, style: Style) -> String {
         };
         columns.push(column(heading, &|row| mark(row.groups.get(index))));
     }
-    columns.push(column("result", &result));
+    columns.push(column("score", &score));
     columns.push(column("slowest", &slowest));
 
     let mut blocks = vec![vec![&names]];
@@ -52,31 +53,37 @@ pub(super) fn grid(problem: &VerifiedProblem, style: Style) -> String {
             block.push(column);
         }
     }
-    let labels = rows.iter().map(|row| label(row.status, style));
-    let labels: Vec<String> = [" ".repeat(LABEL_WIDTH + 2 * GAP)]
-        .into_iter()
-        .chain(labels)
-        .collect();
-    let blocks: Vec<String> = blocks.iter().map(|it| block(&labels, it, style)).collect();
+    let blocks: Vec<String> = blocks.iter().map(|it| block(&rows, it, style)).collect();
     blocks.join("\n")
+}
+
+fn folder_and_file(row: &VerifiedSolution) -> (&str, &str) {
+    row.name.split_once('/').unwrap_or(("", &row.name))
 }
 
 fn width(column: &Column) -> usize {
     widest(column.iter().map(|(text, _)| text))
 }
 
-fn block(labels: &[String], columns: &[&Column], style: Style) -> String {
-    let mut lines = labels.to_vec();
-    for column in columns {
-        let width = width(column) + GAP;
-        for (line, (text, tone)) in lines.iter_mut().zip(*column) {
-            *line += &(style.paint(*tone, text) + &pad(text, width)[text.len()..]);
+fn block(rows: &[&VerifiedSolution], columns: &[&Column], style: Style) -> String {
+    let line = |label: String, row: usize| {
+        let cell = |column: &&Column| {
+            let (text, tone) = &column[row];
+            style.paint(*tone, text) + &pad(text, width(column) + GAP)[text.len()..]
+        };
+        let line = label + &columns.iter().map(cell).collect::<String>();
+        line.trim_end().to_owned() + "\n"
+    };
+    let mut text = line(" ".repeat(LABEL_WIDTH + 2 * GAP), 0);
+    let mut open_folder = "";
+    for (index, row) in rows.iter().enumerate() {
+        let (folder, _) = folder_and_file(row);
+        if std::mem::replace(&mut open_folder, folder) != folder {
+            text += &style.wrap(GAP, Tone::Strong, &visible(format!("{folder}/")));
         }
+        text += &line(label(row.status, style), index + 1);
     }
-    lines
-        .iter()
-        .map(|line| line.trim_end().to_owned() + "\n")
-        .collect()
+    text
 }
 
 fn mark(mark: Option<&GroupMark>) -> (String, Tone) {
@@ -92,14 +99,20 @@ fn mark(mark: Option<&GroupMark>) -> (String, Tone) {
     }
 }
 
-fn result(row: &VerifiedSolution) -> (String, Tone) {
-    let verdict = row.verdict.unwrap_or(Verdict::Skipped);
-    let text = match row.score {
-        Some(score) if row.cut_short => format!("{verdict} {score}+"),
-        Some(score) => format!("{verdict} {score}"),
-        None => verdict.to_string(),
-    };
-    (text, Tone::of(verdict))
+/// Or the verdict, where no case has one to show.
+fn score(row: &VerifiedSolution) -> (String, Tone) {
+    match (row.verdict, row.score) {
+        (Some(verdict @ (Verdict::CompileError | Verdict::JudgeError)), _) => {
+            (verdict.to_string(), Tone::of(verdict))
+        }
+        (_, score) => {
+            let or_more = if row.cut_short { "+" } else { "" };
+            (
+                format!("{}{or_more}", score.unwrap_or_default()),
+                Tone::Plain,
+            )
+        }
+    }
 }
 
 fn slowest(row: &VerifiedSolution) -> (String, Tone) {

@@ -37,7 +37,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
-fn collect(folder: &'static Dir, target: &Path, files: &mut Vec<(PathBuf, &'static [u8])>) {
+pub(super) fn collect(
+    folder: &'static Dir,
+    target: &Path,
+    files: &mut Vec<(PathBuf, &'static [u8])>,
+) {
     for entry in folder.entries() {
         match entry {
             DirEntry::Dir(inner) => collect(inner, target, files),

@@ -3,6 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal;
+use crate::engine::stress::Activity;
 use crate::engine::{Entry, Event};
 use crate::model::text;
 
@@ -36,6 +37,26 @@ impl Progress {
             }
             Event::Finished(_) => {}
         }
+    }
+
+    pub fn show_activity(&self, activity: Activity) {
+        self.bar.set_message(match activity {
+            Activity::Building => "building the programs".to_owned(),
+            Activity::Hunting { tried, size } => {
+                format!("{} passed, now at size {size}", text::count(tried, "input"))
+            }
+            Activity::Shrinking { bytes } => format!(
+                "shrinking a failing input, now {}",
+                text::count(bytes, "byte")
+            ),
+        });
+        self.bar.tick();
+    }
+
+    /// Prints a result at once, from any thread, without tearing the bar.
+    pub fn printer(&self) -> impl Fn(&str) + Sync + use<> {
+        let bar = self.bar.clone();
+        move |text| bar.suspend(|| _ = terminal::print(text))
     }
 
     /// As [`Self::show`], with a line for each finished entry.

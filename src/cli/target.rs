@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::context::{self, Running};
 use super::{Context, Failure};
+use crate::engine::{Engine, Setup};
 use crate::load::{self, LooseLimits};
-use crate::model::{Contest, Contestant, Problem, Ranking, Rules, Submission};
+use crate::model::{Contest, Contestant, Problem, Program, Ranking, Rules, Submission};
 
 /// Stands for the author in the results.
 const CONTESTANT: &str = "local";
@@ -51,6 +53,15 @@ impl Loaded {
 
     pub fn submission(&self) -> &Submission {
         &self.contest.submissions[0]
+    }
+
+    /// One that can build these programs, and keeps its builds with the contest's.
+    pub fn engine(&self, running: &Running, programs: Vec<&Program>) -> Result<Engine, Failure> {
+        let root = self.root.as_deref();
+        Ok(Engine::new(Setup {
+            store: context::store_if_usable(root)?,
+            ..running.setup(root, &[self.problem()], programs)
+        })?)
     }
 }
 

@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::programs::Compiled;
+use super::programs::{Built, Compiled};
 use super::{Engine, EngineError, Prepared};
 use crate::judging::{
     self, Allowance, BuildFailure, Executable, Fault, Recipe, Source, Thoroughness, Trial,
 };
 use crate::model::{
-    CaseResult, Digest, Program, RunCounts, Score, Submission, SubmissionResult, Verdict,
+    CaseResult, Digest, Problem, ProblemLimits, Program, RunCounts, Score, Submission,
+    SubmissionResult, Verdict,
 };
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -32,6 +33,8 @@ pub enum Reuse {
     /// A stored build serves, but every case is run and no run is stored.
     BuildOnly,
 }
+
+type Announce<'a> = &'a (dyn Fn(&CaseResult, &SubmissionResult) + Sync);
 
 /// The runs of one program on one problem.
 struct Runs<'a> {
@@ -61,6 +64,29 @@ impl Engine {
             submission,
             self.read_submission(prepared, submission),
             options,
+        )
+    }
+
+    /// Runs the case `first` before the others, and announces its result, with the submission's
+    /// limits, as soon as it is known. Progress starts from nothing.
+    pub fn judge_led_by(
+        &self,
+        prepared: &Prepared,
+        submission: &Submission,
+        options: Options,
+        first: usize,
+        announce: Announce,
+    ) -> Result<(SubmissionResult, RunCounts), EngineError> {
+        self.cases_done.store(0, Ordering::Relaxed);
+        self.cases_planned
+            .store(prepared.trials.len() as u64, Ordering::Relaxed);
+        let source = self.read_submission(prepared, submission);
+        self.judge_in_order(
+            prepared,
+            submission,
+            source,
+            options,
+            Some((first, announce)),
         )
     }
 
@@ -95,7 +121,27 @@ impl Engine {
         prepared: &Prepared,
         submission: &Submission,
     ) -> Result<Source, BuildFailure> {
-        let limits = &prepared.problem.limits;
+        self.read_within(&prepared.problem.limits, submission)
+    }
+
+    /// For runs on inputs that are not among the problem's cases.
+    pub(super) fn build_submission(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+    ) -> Built<Executable> {
+        let limits = &problem.limits;
+        match (self.read_within(limits, submission), &submission.program) {
+            (Ok(_), Ok(program)) => self.build(program, limits.compiler),
+            (read, _) => Ok(Err(read.err().expect("a refused submission is not read"))),
+        }
+    }
+
+    fn read_within(
+        &self,
+        limits: &ProblemLimits,
+        submission: &Submission,
+    ) -> Result<Source, BuildFailure> {
         match &submission.program {
             Ok(program) => self.read(program, limits.source, limits.compiler),
             Err(refusal) if refusal.contestants_fault => {
@@ -111,6 +157,17 @@ impl Engine {
         submission: &Submission,
         source: Result<Source, BuildFailure>,
         options: Options,
+    ) -> Result<(SubmissionResult, RunCounts), EngineError> {
+        self.judge_in_order(prepared, submission, source, options, None)
+    }
+
+    fn judge_in_order(
+        &self,
+        prepared: &Prepared,
+        submission: &Submission,
+        source: Result<Source, BuildFailure>,
+        options: Options,
+        lead: Option<(usize, Announce)>,
     ) -> Result<(SubmissionResult, RunCounts), EngineError> {
         let problem = prepared.problem;
         let recipe = source
@@ -155,6 +212,14 @@ impl Engine {
                     counts,
                     advanced,
                 };
+                if let Some((first, announce)) = lead {
+                    runs.learn(&[first], false)?;
+                    let case = CaseResult {
+                        name: problem.cases[first].name.clone(),
+                        ..runs.known[&prepared.keys[first]].clone()
+                    };
+                    announce(&case, &result);
+                }
                 let scored = judging::score(problem, options.thoroughness, |cases, stop| {
                     runs.results(cases, stop)
                 })?;
@@ -263,11 +328,7 @@ impl Runs<'_> {
         let missing: Vec<usize> = needed
             .filter(|&case| !self.known.contains_key(&keys[case]) && seen.insert(keys[case]))
             .collect();
-        for (case, result) in self.execute(&missing, stop)? {
-            self.advanced += 1;
-            self.new.insert(keys[case]);
-            self.known.insert(keys[case], result);
-        }
+        self.learn(&missing, stop)?;
 
         let mut results: Vec<CaseResult> = Vec::with_capacity(cases.len());
         for key in cases.iter().map(|&case| &keys[case]) {
@@ -282,6 +343,16 @@ impl Runs<'_> {
             results.push(self.known[key].clone());
         }
         Ok(results)
+    }
+
+    fn learn(&mut self, cases: &[usize], stop: bool) -> Result<(), EngineError> {
+        for (case, result) in self.execute(cases, stop)? {
+            let key = self.prepared.keys[case];
+            self.advanced += 1;
+            self.new.insert(key);
+            self.known.insert(key, result);
+        }
+        Ok(())
     }
 
     /// Idle threads join in. Cases start in order, so little is wasted on those after a failure.

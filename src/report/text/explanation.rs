@@ -3,15 +3,29 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Style, Tone, keep_end, keep_start};
-use crate::model::text::{visible, visible_lines};
-use crate::model::{CaseResult, Mismatch, Verdict, Window};
+use crate::model::text::{clipped, visible, visible_lines};
+use crate::model::{CaseResult, Evidence, FailedRun, Mismatch, Verdict, Window};
 use crate::report::phrases;
 
 const MOST_LINES: usize = 16;
+const MOST_BYTES: usize = 1000;
 const INDENT: usize = 4;
 
 /// `input` is the case's input, or the start of it; empty leaves it out.
 pub fn explanation(case: &CaseResult, input: &str, style: Style) -> String {
+    explain(case, excerpt(input, style), None, style)
+}
+
+/// With more of the input, and with the expected output even where nothing was compared with it.
+pub(super) fn explanation_with(run: &FailedRun, style: Style) -> String {
+    let input = match &run.input[..] {
+        [] => quoted("(empty)", INDENT),
+        input => ruled(&clipped(input, MOST_BYTES), style),
+    };
+    explain(&run.result, input, Some(run), style)
+}
+
+fn explain(case: &CaseResult, input: String, run: Option<&FailedRun>, style: Style) -> String {
     let place = match &*case.name {
         "" => String::new(),
         name => format!(" on {}", visible(name)),
@@ -29,10 +43,15 @@ pub fn explanation(case: &CaseResult, input: &str, style: Style) -> String {
             text += &format!("\n{}{body}", style.wrap(2, Tone::Strong, title));
         }
     };
-    section("Input", excerpt(input, style));
-    let Some(evidence) = &case.evidence else {
-        return text;
-    };
+    section("Input", input);
+    let nothing = Evidence::default();
+    let evidence = case.evidence.as_deref().unwrap_or(&nothing);
+
+    if let Some(expected) = run.and_then(|run| run.expected.as_deref())
+        && evidence.mismatch.is_none()
+    {
+        section("Expected", excerpt(&clipped(expected, MOST_BYTES), style));
+    }
     if let Some(mismatch) = &evidence.mismatch {
         let (expected, actual) = (&mismatch.expected, &mismatch.actual);
         let last_line = |window: &Window| window.line.saturating_add(window.below.len());
@@ -86,6 +105,14 @@ fn excerpt(data: &str, style: Style) -> String {
         text += &line("…");
     }
     text
+}
+
+/// Where a line starts or ends with a blank, every line stands between two rules, so that it shows.
+fn ruled(data: &str, style: Style) -> String {
+    let has_blanks = data.lines().any(|line| line.trim() != line);
+    let rule = style.paint(Tone::Faint, if has_blanks { "│" } else { "" });
+    let line = |line| format!("{:INDENT$}{rule}{}{rule}\n", "", visible(line));
+    data.lines().map(line).collect()
 }
 
 /// A tool's message, neither cut nor wrapped: it may point at its own columns.

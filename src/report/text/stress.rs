@@ -1,1 +1,71 @@
-//! A failing input, for a terminal.
+//! The outcome of a hunt for a failing input.
+
+use super::explanation::{explanation_with, quoted};
+use super::layout::{Style, Tone};
+use crate::model::text::{count, visible};
+use crate::model::{Catch, Counterexample, Hunt, Origin, Shrinking};
+
+/// `command` repeats the hunt.
+pub fn hunt(hunt: &Hunt, command: &str, style: Style) -> String {
+    let verdict = hunt.catch.verdict();
+    let conclusion = |text: &str| {
+        let line = format!("{verdict} ({}): {text}", verdict.meaning());
+        style.wrap(0, Tone::of(verdict), &line)
+    };
+    let (inputs, size) = (count(hunt.tried, "generated input"), hunt.largest_size);
+    let text = match &hunt.catch {
+        Catch::CompileError(message) => {
+            return quoted(message, 2) + "\n" + &conclusion("the submission could not be built");
+        }
+        Catch::Nothing => conclusion(&format!("no failure in {inputs}, of sizes up to {size}")),
+        Catch::Failure(found) => {
+            story(found, style) + &conclusion(&format!("found after {inputs}"))
+        }
+    };
+    text + &repeat(command)
+}
+
+/// One that was made from a failing case.
+pub fn counterexample(found: &Counterexample, command: &str, style: Style) -> String {
+    story(found, style) + &repeat(command)
+}
+
+/// Never wrapped, so that it can be copied.
+fn repeat(command: &str) -> String {
+    format!("To repeat this: {}\n", visible(command))
+}
+
+fn story(found: &Counterexample, style: Style) -> String {
+    let origin = match &found.origin {
+        Origin::Generator(draw) => format!("`generator {} {}`", draw.seed, draw.size),
+        Origin::Case(name) => format!("case {}", visible(&**name)),
+    };
+    let before = count(found.original_bytes, "byte");
+    let shrunk = match found.edits {
+        0 => format!("The input comes from {origin}"),
+        edits => format!(
+            "Shrunk by {} from {origin}, which has {before}",
+            count(edits, "edit")
+        ),
+    };
+    let (tone, ending) = match found.shrinking {
+        Shrinking::Complete => (Tone::Plain, ""),
+        Shrinking::OutOfTime => (
+            Tone::Caution,
+            " The time for shrinking ran out: with a longer --time it may get smaller.",
+        ),
+        Shrinking::NoValidator => (
+            Tone::Caution,
+            " The problem has no validator to vouch for an edited input, so this is only the smallest failing input that was seen.",
+        ),
+        Shrinking::Unrepeatable => (
+            Tone::Caution,
+            " The failure does not repeat every time on this input. Look for uninitialised memory, a random seed, the order of a hash table or a race.",
+        ),
+        Shrinking::JudgeError => (
+            Tone::Alarm,
+            " The judge or the problem failed on it, through no fault of the submission.",
+        ),
+    };
+    explanation_with(&found.run, style) + "\n" + &style.wrap(0, tone, &format!("{shrunk}.{ending}"))
+}

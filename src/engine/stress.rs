@@ -1,1 +1,0 @@
-//! Hunts for a failing input.

@@ -1,0 +1,164 @@
+//! Looks for the smallest valid input that gets the same verdict as a failing one.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
+
+use super::Activity;
+use super::arena::{Arena, Outcome};
+use super::draws::{SMALL, draws};
+use crate::engine::EngineError;
+use crate::engine::pool::locked;
+use crate::model::{Counterexample, Digest, FailedRun, Origin, Shrinking, Verdict};
+use crate::shrink::{self, Candidate};
+
+/// A program that fails by the toss of a coin passes for repeatable once in 256 times.
+const REPEATS: usize = 8;
+/// How many generated inputs are looked through where there is no validator.
+const FALLBACK_DRAWS: usize = 1000;
+
+struct Shrinker<'a> {
+    arena: &'a Arena<'a>,
+    verdict: Verdict,
+    start: Instant,
+    refused: Mutex<HashSet<Digest>>,
+    reference_failure: OnceLock<String>,
+}
+
+enum Stop {
+    OutOfTime,
+    Engine(EngineError),
+}
+
+impl Arena<'_> {
+    pub fn shrink(&self, origin: Origin, run: FailedRun) -> Result<Counterexample, EngineError> {
+        let shrinker = Shrinker {
+            arena: self,
+            verdict: run.result.verdict,
+            start: Instant::now(),
+            refused: Mutex::default(),
+            reference_failure: OnceLock::new(),
+        };
+        let mut found = Counterexample {
+            original_bytes: run.input.len(),
+            edits: 0,
+            run,
+            origin,
+            shrinking: Shrinking::JudgeError,
+        };
+        if shrinker.verdict != Verdict::JudgeError {
+            found.shrinking = shrinker.improve(&mut found)?;
+        }
+        if let Some(why) = shrinker.reference_failure.get() {
+            self.warn(format!("on a valid input met while shrinking, {why}"));
+        }
+        Ok(found)
+    }
+}
+
+impl Shrinker<'_> {
+    fn improve(&self, found: &mut Counterexample) -> Result<Shrinking, EngineError> {
+        self.show(&found.run);
+        if !self.repeats(&found.run)? {
+            return Ok(Shrinking::Unrepeatable);
+        }
+        let ending = match self.arena.cast.validators.is_empty() {
+            true => self.among_generated(found)?,
+            false => self.by_edits(found)?,
+        };
+        Ok(match self.repeats(&found.run)? {
+            true => ending,
+            false => Shrinking::Unrepeatable,
+        })
+    }
+
+    fn by_edits(&self, found: &mut Counterexample) -> Result<Shrinking, EngineError> {
+        let ended = shrink::shrink(&found.run.input.clone(), |candidates| {
+            let attempt = |it: Candidate| Ok(self.failure(&it.input)?.map(|run| (it, run)));
+            let in_time = candidates.take_while(|_| self.has_time());
+            let first = self.arena.engine.first_in_order(in_time, attempt);
+            match first.map_err(Stop::Engine)? {
+                Some((_, (candidate, run))) => {
+                    self.show(&run);
+                    found.run = run;
+                    found.edits += 1;
+                    Ok(Some(candidate))
+                }
+                None if self.has_time() => Ok(None),
+                None => Err(Stop::OutOfTime),
+            }
+        });
+        match ended {
+            Ok(_) => Ok(Shrinking::Complete),
+            Err(Stop::OutOfTime) => Ok(Shrinking::OutOfTime),
+            Err(Stop::Engine(error)) => Err(error),
+        }
+    }
+
+    fn among_generated(&self, found: &mut Counterexample) -> Result<Shrinking, EngineError> {
+        let (arena, mut done) = (self.arena, 0);
+        let largest = match found.origin {
+            Origin::Generator(draw) => draw.size,
+            Origin::Case(_) => SMALL * SMALL,
+        };
+        loop {
+            let attempt = |draw| match arena.generate(draw)? {
+                Ok(input) if shrink::is_simpler(&input, &found.run.input) => {
+                    Ok(self.failure(&input)?.map(|run| (draw, run)))
+                }
+                _ => Ok(None),
+            };
+            let rest = draws(arena.plan.seed, largest)
+                .take(FALLBACK_DRAWS)
+                .skip(done);
+            let in_time = rest.take_while(|_| self.has_time());
+            let Some((place, (draw, run))) = arena.engine.first_in_order(in_time, attempt)? else {
+                return Ok(Shrinking::NoValidator);
+            };
+            self.show(&run);
+            done += place + 1;
+            (found.original_bytes, found.origin) = (run.input.len(), Origin::Generator(draw));
+            found.run = run;
+        }
+    }
+
+    /// The run on a candidate, if it is valid and gets the verdict.
+    fn failure(&self, input: &[u8]) -> Result<Option<FailedRun>, EngineError> {
+        let digest = Digest::of_bytes(input);
+        if locked(&self.refused).contains(&digest) {
+            return Ok(None);
+        }
+        match self.arena.try_input(input)? {
+            Outcome::Failed(run) if run.result.verdict == self.verdict => return Ok(Some(*run)),
+            Outcome::ReferenceFailed(why) => _ = self.reference_failure.set(why),
+            _ => {}
+        }
+        locked(&self.refused).insert(digest);
+        Ok(None)
+    }
+
+    /// A TLE is dear to repeat, and one near the limit has been run twice already.
+    fn repeats(&self, run: &FailedRun) -> Result<bool, EngineError> {
+        let times = if self.verdict == Verdict::TimeLimit {
+            0
+        } else {
+            REPEATS
+        };
+        let in_time = (0..times).take_while(|_| self.has_time());
+        let differs = |_| Ok((!self.arena.fails_again(run)?).then_some(()));
+        Ok(self
+            .arena
+            .engine
+            .first_in_order(in_time, differs)?
+            .is_none())
+    }
+
+    fn has_time(&self) -> bool {
+        self.start.elapsed() < self.arena.plan.time
+    }
+
+    fn show(&self, run: &FailedRun) {
+        let bytes = run.input.len();
+        self.arena.board.post(Activity::Shrinking { bytes });
+    }
+}

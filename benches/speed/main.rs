@@ -21,6 +21,7 @@ mod comparing;
 mod load;
 mod overhead;
 mod scale;
+mod watch;
 
 use std::time::{Duration, Instant};
 
@@ -31,11 +32,12 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let benchmarks: [(&str, fn()); 4] = [
+    let benchmarks: [(&str, fn()); _] = [
         ("overhead", overhead::run),
         ("compare", comparing::run),
         ("scale", scale::run),
         ("load", load::run),
+        ("watch", watch::run),
     ];
     for (name, run) in benchmarks {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {

@@ -16,10 +16,7 @@ fn with_groups(metadata: &str, file: &str, groups: &[(&str, &str)]) -> Fixture {
 fn pass_fail_is_all_or_nothing() {
     for metadata in ["", "problem_format_version: 2025-09"] {
         let problem = Fixture::package(metadata, "sample/1 secret/1").problem();
-        assert_eq!(
-            outline(&problem),
-            "All100!(: Sum!(0) : Sum!(0))"
-        );
+        assert_eq!(outline(&problem), "All100!(: Sum!(0) : Sum!(0))");
     }
 }
 

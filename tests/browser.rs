@@ -4,7 +4,7 @@ mod common;
 mod devtools;
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use common::{Contest, SUM, c};
 use devtools::Browser;
@@ -142,6 +142,35 @@ fn the_page_suits_the_dark_a_printer_and_a_phone() {
 }
 
 #[test]
+fn a_long_scoreboard_starts_short_but_sorts_searches_and_prints_whole() {
+    let Some(mut browser) = Browser::start() else {
+        return;
+    };
+    let contest = Contest::sum();
+    let roster: String = (1..=120).map(|number| format!("c{number:03}\n")).collect();
+    contest
+        .write("contestants.csv", format!("id\n{roster}"))
+        .grade();
+    contest.judge(&["report", "--output", "r.html"]).expect(0);
+    browser.open(&contest.path("r.html"));
+    assert_eq!(browser.texts(NAMES).len(), 100);
+    browser.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
+    assert_eq!(browser.texts(NAMES).len(), 120);
+    browser.call("Emulation.setEmulatedMedia", json!({"media": "screen"}));
+
+    browser.press(&["/", "1", "1", "9"]);
+    assert_eq!(browser.texts(NAMES), ["c119"]);
+    browser.eval("search.value = ''; search.dispatchEvent(new Event('input'))");
+    browser.click("th.name button");
+    browser.click("th.name button");
+    assert_eq!(browser.texts(NAMES)[0], "c120");
+    assert_eq!(browser.texts(".more"), ["Show all 120"]);
+    browser.click(".more");
+    assert_eq!(browser.texts(NAMES).len(), 120);
+}
+
+/// Opens the pages that the unit test `a_thousand_contestants_fit_in_20_mb` wrote.
+#[test]
 #[ignore = "a benchmark: docs/reports.md says how to run it"]
 fn time_to_open_a_thousand_contestants() {
     let Some(mut browser) = Browser::start() else {
@@ -158,15 +187,24 @@ fn time_to_open_a_thousand_contestants() {
                 &|browser| browser.click("#drawn h2 a"),
             ];
             for (step, times) in steps.iter().zip(&mut times) {
-                let start = Instant::now();
-                step(&mut browser);
-                times.push(start.elapsed());
+                times.push(timed(&mut browser, step));
             }
             assert_eq!(browser.texts(".more"), ["Show all 1000"]);
         }
-        let [page, entry, problem] = times.map(|mut times| *times.select_nth_unstable(2).1);
-        println!(
-            "{name}: {megabytes:.1} MB, page {page:.2?}, entry {entry:.2?}, problem {problem:.2?}"
-        );
+        println!("{name}: {megabytes:.1} MB");
+        for (view, times) in ["page", "entry", "problem"].into_iter().zip(times) {
+            let (wall, cpu) = times.into_iter().unzip();
+            let [wall, cpu] = [wall, cpu].map(|mut all: Vec<_>| *all.select_nth_unstable(2).1);
+            println!("  {view}: {wall:.2?}, CPU time {cpu:.2?}");
+        }
     }
+}
+
+/// Wall-clock time and CPU time.
+fn timed(browser: &mut Browser, step: impl Fn(&mut Browser)) -> (Duration, Duration) {
+    let (before, start) = (browser.cpu_times(), Instant::now());
+    step(browser);
+    let wall = start.elapsed();
+    let since = |(id, after): (u64, Duration)| after - before.get(&id).copied().unwrap_or_default();
+    (wall, browser.cpu_times().into_iter().map(since).sum())
 }

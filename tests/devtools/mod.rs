@@ -1,5 +1,6 @@
 //! Drives a headless Chromium through its DevTools pipe.
 
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -121,6 +122,27 @@ impl Browser {
             self.receive();
         }
         self.settle();
+    }
+
+    /// The CPU time that each of Chromium's processes has used, by its id.
+    pub fn cpu_times(&mut self) -> HashMap<u64, Duration> {
+        // This is asked of the browser, not of the tab.
+        let tab = self.session.take();
+        let reply = self.call("SystemInfo.getProcessInfo", json!({}));
+        self.session = tab;
+        let used = |process: &Value| {
+            let seconds = process["cpuTime"].as_f64().unwrap();
+            (
+                process["id"].as_u64().unwrap(),
+                Duration::from_secs_f64(seconds),
+            )
+        };
+        reply["processInfo"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(used)
+            .collect()
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {

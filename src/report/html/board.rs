@@ -9,6 +9,8 @@ use crate::model::{
 use crate::report::index::Index;
 use crate::report::{findings, phrases};
 
+/// A screen shows this many rows until asked for all: a long table is slow to lay out.
+pub const FIRST_ROWS: usize = 100;
 const MOST_LINKS: usize = 12;
 const MOST_CAUSES: usize = 100;
 const CAUSE_BYTES: usize = 600;

@@ -4,6 +4,9 @@ import { html, svg } from "./dom.js";
 /** @import { Problem } from "./data.js" */
 
 const HEIGHT = 300;
+/** In a crowd of entries, marks of one kind merge within this distance, or drawing is slow. */
+const NEAR_PIXELS = 5;
+const CROWD = 50;
 const MARGIN = { top: 16, right: 12, bottom: 28, left: 56 };
 
 /**
@@ -51,7 +54,7 @@ export function timePlot(problem, width) {
     { class: "plot", viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": label },
     ...levels,
     ...folderLabels(problem.cases, x),
-    ...marks.map(([letter, points]) => markPath(letter, points)),
+    ...marks.map(([letter, points]) => markPath(letter, points.values())),
     ...level(problem.timeLimit, "limit"),
   );
   const keys = marks.map(([letter]) => {
@@ -70,20 +73,22 @@ export function timePlot(problem, width) {
 }
 
 /**
- * For each verdict its points. Those that fall on one pixel are drawn once.
+ * For each verdict its points. Those that nearly coincide are drawn once.
  * @param {Problem} problem
  * @param {(position: number) => number} x
  * @param {(time: number) => number} y
  */
 function placeMarks(problem, x, y) {
-  /** @type {Map<string, Set<string>>} */
-  const points = new Map(Object.keys(SHAPES).map((letter) => [letter, new Set()]));
+  const near = problem.entries.length > CROWD ? NEAR_PIXELS : 1;
+  /** @type {Map<string, Map<string, string>>} */
+  const points = new Map(Object.keys(SHAPES).map((letter) => [letter, new Map()]));
   problem.entries.forEach((number, place) => {
     const entry = contest().entries[number];
     const offset = 0.2 + (0.6 * (place + 0.5)) / problem.entries.length;
     [...entry.runs.toUpperCase()].forEach((letter, position) => {
       const time = (entry.cpu[position] * problem.timeLimit) / entry.timeLimit;
-      points.get(letter)?.add(`${x(position + offset)} ${y(time)}`);
+      const point = [x(position + offset), y(time)];
+      points.get(letter)?.set(`${point.map((pixel) => Math.floor(pixel / near))}`, point.join(" "));
     });
   });
   return [...points].filter(([, placed]) => placed.size > 0);

@@ -4,6 +4,20 @@ import { find, searchable, steerByArrows } from "./dom.js";
 export function enlivenScoreboard() {
   const table = find(".board", HTMLTableElement);
   const ranked = [...table.tBodies[0].rows];
+  const all = find("#all", HTMLButtonElement);
+  let most = Number(table.dataset.first);
+  const shorten = () => {
+    const found = [...table.tBodies[0].rows].filter((row) => !row.hidden);
+    for (const [place, row] of found.entries()) row.classList.toggle("later", place >= most);
+    all.textContent = `Show all ${found.length}`;
+    all.hidden = found.length <= most;
+  };
+  all.addEventListener("click", () => {
+    most = ranked.length;
+    shorten();
+  });
+  shorten();
+
   const headings = [...table.rows[0].cells];
   for (const heading of headings) {
     heading.querySelector("button")?.addEventListener("click", () => {
@@ -14,6 +28,7 @@ export function enlivenScoreboard() {
       heading.ariaSort = reversed ? worst : best;
       table.tBodies[0].replaceChildren();
       table.tBodies[0].append(...sortedBy(ranked, heading, reversed ? -1 : 1));
+      shorten();
     });
   }
 
@@ -23,6 +38,7 @@ export function enlivenScoreboard() {
     for (const row of ranked) row.hidden = !searchable(row.cells[1].textContent).includes(wanted);
     const shown = ranked.filter((row) => !row.hidden).length;
     find("#matches", HTMLElement).textContent = wanted && `${shown} of ${ranked.length}`;
+    shorten();
   });
   steerByArrows(table);
 }

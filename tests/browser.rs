@@ -176,11 +176,15 @@ fn time_to_open_a_thousand_contestants() {
     let Some(mut browser) = Browser::start() else {
         return;
     };
+    // Watching the network keeps a copy of each page, which a reader's browser does not.
+    browser.call("Network.disable", json!({}));
+    let empty = tempfile::NamedTempFile::with_suffix(".html").unwrap();
     for name in ["usual", "worst"] {
         let page = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("target/crowd/{name}.html"));
         let megabytes = page.metadata().unwrap().len() as f64 / 1e6;
         let mut times = [(); 3].map(|()| Vec::new());
         for _ in 0..5 {
+            browser.open(empty.path());
             let steps: [&dyn Fn(&mut Browser); 3] = [
                 &|browser| browser.open(&page),
                 &|browser| browser.click(".board a.WA"),

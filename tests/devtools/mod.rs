@@ -124,7 +124,8 @@ impl Browser {
         self.settle();
     }
 
-    /// The CPU time that each of Chromium's processes has used, by its id.
+    /// The CPU time that each process for pages has used, by its id. The others spend theirs on
+    /// a spinner for as long as a load lasts.
     pub fn cpu_times(&mut self) -> HashMap<u64, Duration> {
         // This is asked of the browser, not of the tab.
         let tab = self.session.take();
@@ -137,10 +138,9 @@ impl Browser {
                 Duration::from_secs_f64(seconds),
             )
         };
-        reply["processInfo"]
-            .as_array()
-            .unwrap()
-            .iter()
+        let processes = reply["processInfo"].as_array().unwrap().iter();
+        processes
+            .filter(|it| it["type"] == "renderer")
             .map(used)
             .collect()
     }

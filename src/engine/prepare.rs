@@ -1,5 +1,6 @@
 //! Makes a problem ready to judge: its data read, its jury built, its answers known.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,7 +11,8 @@ use super::{Engine, EngineError};
 use crate::compare;
 use crate::judging::{BuildFailure, Data, Fault, Jury, Referee, Trial};
 use crate::model::{
-    Case, CaseSummary, Checker, Digest, Judging, Problem, ProblemSummary, Program, TimeLimit,
+    Case, CaseSummary, Checker, Digest, Judging, Problem, ProblemSummary, Program,
+    SubmissionResult, TimeLimit,
 };
 
 pub struct Prepared<'a> {
@@ -26,6 +28,8 @@ pub struct Prepared<'a> {
     /// Why this host cannot judge the problem, which makes each of its submissions a JE.
     pub unavailable: Option<String>,
     pub warnings: Vec<String>,
+    /// By name, the solutions from which the time limit was inferred, as they ran without one.
+    pub(super) measured: HashMap<String, SubmissionResult>,
 }
 
 impl<'a> Prepared<'a> {
@@ -52,6 +56,7 @@ impl<'a> Prepared<'a> {
             },
             unavailable: None,
             warnings: Vec::new(),
+            measured: HashMap::new(),
         })
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::gate::Need;
 use super::{Engine, EngineError, Options, Prepared};
 use crate::judging::{self, Allowance, Attempt, BuildFailure, Executable, Thoroughness};
-use crate::model::{CaseResult, Digest, Program, Solution, SubmissionResult, TimeMargins, Verdict};
+use crate::model::{CaseResult, Digest, Solution, SubmissionResult, TimeMargins, Verdict};
 
 /// The limit under which solutions are timed.
 pub(super) const WHILE_MEASURING: Duration = Duration::from_secs(60);
@@ -41,6 +41,35 @@ pub fn limit_above(slowest: Duration, margins: &TimeMargins) -> Duration {
     margins.resolution * steps.max(1.0) as u32
 }
 
+impl Prepared<'_> {
+    /// The result that inferring the time limit gave a solution, if it holds under that limit too.
+    pub(super) fn measured_result(&self, solution: &Solution) -> Option<SubmissionResult> {
+        let result = self.measured.get(&solution.name)?;
+        let factor = result.time_limit.div_duration_f64(WHILE_MEASURING);
+        let time_limit = self.time_limit.mul_f64(factor);
+        let fits = |case: &CaseResult| {
+            case.cpu <= time_limit
+                && case.wall <= 2 * time_limit
+                && case.verdict != Verdict::TimeLimit
+        };
+        result.cases.iter().all(fits).then(|| SubmissionResult {
+            time_limit,
+            ..result.clone()
+        })
+    }
+}
+
+/// What timing one solution gave.
+#[derive(Default)]
+struct Measured {
+    /// Of the runs that ended in time.
+    slowest: Option<Duration>,
+    /// The cause of a JE.
+    fault: Option<String>,
+    /// Where it was run on all cases.
+    result: Option<SubmissionResult>,
+}
+
 impl Engine {
     /// The runs are stored, so the limit stays the same from one grading to the next.
     pub(super) fn infer_time_limit(
@@ -48,24 +77,17 @@ impl Engine {
         prepared: &mut Prepared,
     ) -> Result<Duration, EngineError> {
         let problem = prepared.problem;
-        let timed: Vec<_> = problem
+        let timed: Vec<(&String, Measured)> = problem
             .solutions
             .par_iter()
             .with_max_len(1)
             .filter(|solution| solution.must_be_in_time)
-            .filter_map(|solution| Some((solution, solution.program.as_ref().ok()?)))
-            .map(|(solution, program)| {
-                Ok((solution, self.time_solution(prepared, solution, program)?))
-            })
+            .map(|solution| Ok((&solution.name, self.measure(prepared, solution)?)))
             .collect::<Result<_, EngineError>>()?;
         let mut faults = timed
             .iter()
-            .filter_map(|(solution, time)| Some((&solution.name, time.as_ref().err()?)));
-        let Some(slowest) = timed
-            .iter()
-            .filter_map(|(_, time)| *time.as_ref().ok()?)
-            .max()
-        else {
+            .filter_map(|(name, it)| Some((name, it.fault.as_ref()?)));
+        let Some(slowest) = timed.iter().filter_map(|(_, it)| it.slowest).max() else {
             let why = format!(
                 "{}: it states no time limit, and no accepted solution could be timed. Write the limit in seconds to .timelimit",
                 problem.dir.display()
@@ -81,38 +103,50 @@ impl Engine {
                 problem.id
             )
         }));
+        let results = timed
+            .into_iter()
+            .filter_map(|(name, it)| Some((name.clone(), it.result?)));
+        prepared.measured = results.collect();
         Ok(limit_above(slowest, &problem.limits.margins))
     }
 
-    /// Its slowest run that ended in time, if any did. The inner error is the cause of a JE.
-    fn time_solution(
-        &self,
-        prepared: &Prepared,
-        solution: &Solution,
-        program: &Program,
-    ) -> Result<Result<Option<Duration>, String>, EngineError> {
+    fn measure(&self, prepared: &Prepared, solution: &Solution) -> Result<Measured, EngineError> {
+        let failed = |cause| Measured {
+            fault: Some(cause),
+            ..Measured::default()
+        };
+        let Ok(program) = &solution.program else {
+            return Ok(Measured::default());
+        };
         let Some(cases) = solution.cases_in_time() else {
             let options = Options {
                 thoroughness: Thoroughness::UntilTimeout,
                 ..Options::default()
             };
             let result = self.judge_solution(prepared, program, options)?;
-            return Ok(match result.verdict {
-                Verdict::JudgeError => Err(result.message),
-                _ => Ok(slowest_in_time(&result.cases, &result, prepared.time_limit)
-                    .map(|(_, cpu)| cpu)),
+            if result.verdict == Verdict::JudgeError {
+                return Ok(failed(result.message));
+            }
+            return Ok(Measured {
+                slowest: slowest_in_time(&result.cases, &result, prepared.time_limit)
+                    .map(|(_, cpu)| cpu),
+                fault: None,
+                result: Some(result),
             });
         };
         let built = match self.build(program, prepared.problem.limits.compiler)? {
             Ok(built) => built,
-            Err(BuildFailure::Rejected(_)) => return Ok(Ok(None)),
-            Err(BuildFailure::Fault(fault)) => return Ok(Err(fault.to_string())),
+            Err(BuildFailure::Rejected(_)) => return Ok(Measured::default()),
+            Err(BuildFailure::Fault(fault)) => return Ok(failed(fault.to_string())),
         };
         let times: Vec<Option<Duration>> = cases
             .into_par_iter()
             .map(|case| self.time_once(&built, case, prepared.time_limit, prepared))
             .collect::<Result<_, _>>()?;
-        Ok(Ok(times.into_iter().flatten().max()))
+        Ok(Measured {
+            slowest: times.into_iter().flatten().max(),
+            ..Measured::default()
+        })
     }
 
     /// `None` if it does not end within `limit`.

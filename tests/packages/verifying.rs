@@ -222,3 +222,25 @@ fn specimens_test_the_validators_and_are_never_judged() {
     ];
     contest.judge(&["verify"]).expect(1).says(&failed);
 }
+
+#[test]
+fn the_runs_that_gave_the_time_limit_are_not_repeated_unless_they_may_break_it() {
+    let contest = package(CURRENT, &[("secret/1", 1)]);
+    std::fs::remove_file(contest.path("problems/p/.timelimit")).unwrap();
+    add(
+        &contest,
+        &[("submissions/accepted/sleeps.c", &echo_after("sleep(4)"))],
+    );
+    assert!(
+        findings(&contest, 1)[0]
+            .starts_with("accepted/sleeps.c failed may only get AC, but gets TLE")
+    );
+
+    add(
+        &contest,
+        &[("submissions/accepted/sleeps.c", &echo_after(""))],
+    );
+    let report = contest.judge(&["verify", "--json"]).expect(0).report();
+    assert_eq!(report.0["problems"][0]["timing"]["limit_ms"], 1000.0);
+    assert_eq!(report.runs(), (0, 0));
+}

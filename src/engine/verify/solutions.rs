@@ -47,10 +47,10 @@ impl Engine {
         solutions: &'a [Solution],
         all_cases: bool,
     ) -> Result<Vec<Tried<'a>>, EngineError> {
-        let runnable = solutions
-            .iter()
-            .filter(|it| self.runnable(&it.program).is_ok());
-        let cases = runnable.count() * prepared.trials.len();
+        let needs_running = |it: &&Solution| {
+            self.runnable(&it.program).is_ok() && prepared.measured_result(it).is_none()
+        };
+        let cases = solutions.iter().filter(needs_running).count() * prepared.trials.len();
         self.cases_planned
             .fetch_add(cases as u64, Ordering::Relaxed);
         let try_one = |solution: &'a Solution| {
@@ -63,9 +63,13 @@ impl Engine {
                 planned: true,
                 ..Options::default()
             };
-            let (result, runs) = match self.runnable(&solution.program) {
-                Err(cause) => (Err(cause), RunCounts::default()),
-                Ok(program) => {
+            let (result, runs) = match (
+                self.runnable(&solution.program),
+                prepared.measured_result(solution),
+            ) {
+                (Err(cause), _) => (Err(cause), RunCounts::default()),
+                (_, Some(result)) => (Ok(result), RunCounts::default()),
+                (Ok(program), None) => {
                     let submission = Submission {
                         contestant: String::new(),
                         problem: prepared.problem.id.clone(),

@@ -50,7 +50,7 @@ fn legacy_subtasks_accept_a_partial_solution() {
             ),
             (
                 "data/secret/b/testdata.yaml",
-                "on_reject: break\naccept_score: 70\ngrader_flags: min",
+                "on_reject: break\naccept_score: '70'\ngrader_flags: min",
             ),
         ],
     );

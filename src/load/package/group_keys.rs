@@ -31,8 +31,8 @@ pub struct GroupKeys {
     pub on_reject: Option<OnReject>,
     grading: Option<String>,
     pub grader_flags: Option<Words>,
-    pub accept_score: Option<SignedPoints>,
-    pub reject_score: Option<SignedPoints>,
+    pub accept_score: Option<CaseScore>,
+    pub reject_score: Option<CaseScore>,
     pub range: Option<Words>,
 
     pub max_score: Option<MaxScore>,
@@ -55,6 +55,20 @@ pub enum Aggregation {
     PassFail,
     Sum,
     Min,
+}
+
+/// The format has these as strings, so they may be quoted.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct CaseScore(pub Score);
+
+impl TryFrom<String> for CaseScore {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let number: f64 = text.parse().map_err(|_| "expected a number")?;
+        Ok(Self(SignedPoints::try_from(number)?.0))
+    }
 }
 
 /// `None` is unbounded.

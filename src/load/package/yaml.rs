@@ -39,6 +39,10 @@ impl YamlFile {
             let cause = cause
                 .rsplit_once(" at line ")
                 .map_or(&*cause, |(cause, _)| cause);
+            let cause = cause.replace(
+                "invalid floating point",
+                "expected a number, with no quotes or unit",
+            );
             match error.location() {
                 Some(place) => LoadError::at_line(&self.path, place.line() as usize, cause),
                 None => LoadError::new(&self.path, cause),

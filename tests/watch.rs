@@ -81,7 +81,7 @@ fn every_way_of_saving_is_judged_with_the_last_failure_first() {
     assert!(round.contains("3 of 3 cases passed"));
 
     rename(&contest, "sum.c", "sum.c~");
-    watching.round("sum.c");
+    watching.round("sum.c is gone");
     contest.write("sum.c", "int main( {");
     watching.round("CE (");
     contest.write("sum.c", wrong_on_negatives());

@@ -45,19 +45,22 @@ pub struct Candidate {
 }
 
 /// `first_interesting` is given candidates and returns the first that serves. The result depends
-/// on nothing else; an error from it ends the search.
+/// on nothing else, unless `has_time` says no; an error from it ends the search.
 pub fn shrink<E>(
     input: &[u8],
+    has_time: impl Fn() -> bool + Sync,
     mut first_interesting: impl FnMut(Candidates) -> Result<Option<Candidate>, E>,
 ) -> Result<Vec<u8>, E> {
     let mut document = Document::new(input.to_vec());
     let mut next_pass = 0;
-    while let Some(pass) = PASSES.get(next_pass) {
+    while let Some(pass) = PASSES.get(next_pass).filter(|_| has_time()) {
         next_pass += 1;
         // A pass goes on from its last success, since what failed before that mostly fails again.
         let mut resume_at = 0;
         loop {
-            let mut candidates = (pass(&document).enumerate().skip(resume_at))
+            // Asked for each edit, since on a large input even the useless ones take long to sift.
+            let edits = pass(&document).take_while(|_| has_time());
+            let mut candidates = (edits.enumerate().skip(resume_at))
                 .map(|(place, edit)| Candidate {
                     input: edit.apply(&document.bytes),
                     place,

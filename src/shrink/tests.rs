@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::convert::Infallible;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 
@@ -9,10 +10,14 @@ use super::*;
 fn shrunk_counting(input: &str, interesting: impl Fn(&str) -> Option<bool>) -> (String, usize) {
     assert_eq!(interesting(input), Some(true), "{input}");
     let mut tries = 0;
-    let Ok(result) = shrink::<Infallible>(input.as_bytes(), |candidates| {
-        let mut candidates = candidates.inspect(|_| tries += 1);
-        Ok(candidates.find(|it| interesting(str::from_utf8(&it.input).unwrap()) == Some(true)))
-    });
+    let Ok(result) = shrink::<Infallible>(
+        input.as_bytes(),
+        || true,
+        |candidates| {
+            let mut candidates = candidates.inspect(|_| tries += 1);
+            Ok(candidates.find(|it| interesting(str::from_utf8(&it.input).unwrap()) == Some(true)))
+        },
+    );
     (String::from_utf8(result).unwrap(), tries)
 }
 
@@ -238,6 +243,20 @@ fn a_text_keeps_only_what_matters() {
 }
 
 #[test]
+fn time_runs_out_even_among_edits_that_change_nothing() {
+    let asked = AtomicUsize::new(0);
+    let has_time = || asked.fetch_add(1, Ordering::Relaxed) < 100;
+    let input = " ".repeat(10_000) + "\n";
+    let mut offered = 0;
+    let Ok(result) = shrink::<Infallible>(input.as_bytes(), has_time, |candidates| {
+        offered += candidates.count();
+        Ok(None)
+    });
+    assert_eq!(result, input.as_bytes());
+    assert!(offered < 100 && (100..110).contains(&asked.into_inner()));
+}
+
+#[test]
 fn pieces_cover_every_single_item() {
     for length in 0..70 {
         let singles = pieces(length).filter(|piece| piece.len() == 1);
@@ -276,11 +295,16 @@ fn any_bytes_shrink_by_simpler_steps_to_a_result_that_shrinks_no_further() {
         let interesting = |input: &[u8]| blake3::hash(input).as_bytes()[0] < odds;
         let run = |input: &[u8]| {
             let mut last = input.to_vec();
-            let Ok(result) = shrink::<Infallible>(input, |candidates| {
-                let mut candidates = candidates.inspect(|it| assert!(is_simpler(&it.input, &last)));
-                let found = candidates.find(|it| interesting(&it.input));
-                Ok(found.inspect(|found| last.clone_from(&found.input)))
-            });
+            let Ok(result) = shrink::<Infallible>(
+                input,
+                || true,
+                |candidates| {
+                    let mut candidates =
+                        candidates.inspect(|it| assert!(is_simpler(&it.input, &last)));
+                    let found = candidates.find(|it| interesting(&it.input));
+                    Ok(found.inspect(|found| last.clone_from(&found.input)))
+                },
+            );
             assert_eq!(result, last);
             result
         };

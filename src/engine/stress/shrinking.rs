@@ -25,11 +25,6 @@ struct Shrinker<'a> {
     reference_failure: OnceLock<String>,
 }
 
-enum Stop {
-    OutOfTime,
-    Engine(EngineError),
-}
-
 impl Arena<'_> {
     pub fn shrink(&self, origin: Origin, run: FailedRun) -> Result<Counterexample, EngineError> {
         let shrinker = Shrinker {
@@ -73,26 +68,21 @@ impl Shrinker<'_> {
     }
 
     fn by_edits(&self, found: &mut Counterexample) -> Result<Shrinking, EngineError> {
-        let ended = shrink::shrink(&found.run.input.clone(), |candidates| {
+        let (input, has_time) = (found.run.input.clone(), || self.has_time());
+        shrink::shrink::<EngineError>(&input, has_time, |candidates| {
             let attempt = |it: Candidate| Ok(self.failure(&it.input)?.map(|run| (it, run)));
-            let in_time = candidates.take_while(|_| self.has_time());
-            let first = self.arena.engine.first_in_order(in_time, attempt);
-            match first.map_err(Stop::Engine)? {
-                Some((_, (candidate, run))) => {
-                    self.show(&run);
-                    found.run = run;
-                    found.edits += 1;
-                    Ok(Some(candidate))
-                }
-                None if self.has_time() => Ok(None),
-                None => Err(Stop::OutOfTime),
-            }
-        });
-        match ended {
-            Ok(_) => Ok(Shrinking::Complete),
-            Err(Stop::OutOfTime) => Ok(Shrinking::OutOfTime),
-            Err(Stop::Engine(error)) => Err(error),
-        }
+            let first = self.arena.engine.first_in_order(candidates, attempt)?;
+            Ok(first.map(|(_, (candidate, run))| {
+                self.show(&run);
+                found.run = run;
+                found.edits += 1;
+                candidate
+            }))
+        })?;
+        Ok(match has_time() {
+            true => Shrinking::Complete,
+            false => Shrinking::OutOfTime,
+        })
     }
 
     fn among_generated(&self, found: &mut Counterexample) -> Result<Shrinking, EngineError> {

@@ -9,13 +9,17 @@ use super::arena::{Arena, Outcome};
 use super::draws::{SMALL, draws};
 use crate::engine::EngineError;
 use crate::engine::pool::locked;
-use crate::model::{Counterexample, Digest, FailedRun, Origin, Shrinking, Verdict};
+use crate::model::{Counterexample, Digest, Draw, FailedRun, Origin, Shrinking, Verdict};
 use crate::shrink::{self, Candidate};
 
 /// A program that fails by the toss of a coin passes for repeatable once in 256 times.
 const REPEATS: usize = 8;
 /// How many generated inputs are looked through where there is no validator.
 const FALLBACK_DRAWS: usize = 1000;
+/// Times the size of a small failing input: how many more, up to that size, are looked through.
+const DRAWS_A_SIZE: usize = 60;
+/// Below this size there are so few inputs that the hunt has seen their kinds.
+const VARIED: u32 = 3;
 
 struct Shrinker<'a> {
     arena: &'a Arena<'a>,
@@ -57,9 +61,25 @@ impl Shrinker<'_> {
         if !self.repeats(&found.run)? {
             return Ok(Shrinking::Unrepeatable);
         }
-        let ending = match self.arena.cast.validators.is_empty() {
-            true => self.among_generated(found)?,
-            false => self.by_edits(found)?,
+        let size = match found.origin {
+            Origin::Generator(draw) => Some(draw.size),
+            Origin::Case(_) => None,
+        };
+        // Other inputs than those of the hunt, which all passed.
+        let others = |largest| draws(!self.arena.plan.seed, largest);
+        let ending = if self.arena.cast.validators.is_empty() {
+            let others = others(size.unwrap_or(SMALL * SMALL)).take(FALLBACK_DRAWS);
+            self.among_generated(found, &others.collect::<Vec<_>>())?;
+            Shrinking::NoValidator
+        } else {
+            // Edits cannot untangle every input, nor turn one mistake's input into another's, so
+            // they start from the best that a little more luck gives.
+            if let Some(size @ VARIED..=SMALL) = size {
+                let near = others(size).filter(|draw| draw.size >= VARIED);
+                let near: Vec<Draw> = near.take(DRAWS_A_SIZE * size as usize).collect();
+                self.among_generated(found, &near)?;
+            }
+            self.by_edits(found)?
         };
         Ok(match self.repeats(&found.run)? {
             true => ending,
@@ -85,28 +105,26 @@ impl Shrinker<'_> {
         })
     }
 
-    fn among_generated(&self, found: &mut Counterexample) -> Result<Shrinking, EngineError> {
-        let (arena, mut done) = (self.arena, 0);
-        let largest = match found.origin {
-            Origin::Generator(draw) => draw.size,
-            Origin::Case(_) => SMALL * SMALL,
-        };
+    /// Takes each of these inputs that fails and is simpler than the best so far.
+    fn among_generated(
+        &self,
+        found: &mut Counterexample,
+        mut rest: &[Draw],
+    ) -> Result<(), EngineError> {
+        let arena = self.arena;
         loop {
-            let attempt = |draw| match arena.generate(draw)? {
+            let attempt = |&draw| match arena.generate(draw)? {
                 Ok(input) if shrink::is_simpler(&input, &found.run.input) => {
                     Ok(self.failure(&input)?.map(|run| (draw, run)))
                 }
                 _ => Ok(None),
             };
-            let rest = draws(arena.plan.seed, largest)
-                .take(FALLBACK_DRAWS)
-                .skip(done);
-            let in_time = rest.take_while(|_| self.has_time());
+            let in_time = rest.iter().take_while(|_| self.has_time());
             let Some((place, (draw, run))) = arena.engine.first_in_order(in_time, attempt)? else {
-                return Ok(Shrinking::NoValidator);
+                return Ok(());
             };
             self.show(&run);
-            done += place + 1;
+            rest = &rest[place + 1..];
             (found.original_bytes, found.origin) = (run.input.len(), Origin::Generator(draw));
             found.run = run;
         }

@@ -313,7 +313,9 @@ fn a_damaged_store_names_the_way_out_and_leaves_the_grading_readable() {
         .expect(3)
         .says(&["whole contest"]);
     contest.grade();
+    contest.write(".judge/slurm-abc/1.log", "kept after a failure");
     contest.judge(&["clean", "--all"]).expect(0);
+    assert!(!contest.path(".judge/slurm-abc").exists());
     contest.judge(&["report"]).expect(2);
 }
 

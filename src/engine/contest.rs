@@ -10,8 +10,8 @@ use super::pool::locked;
 use super::{Engine, EngineError, Entry, Options, Prepared, Reuse};
 use crate::judging::{self, Thoroughness};
 use crate::model::{
-    Contest, GRADING_FORMAT, Grading, Problem, ProblemSummary, Protection, RunCounts, Scope,
-    Submission, SubmissionResult, text,
+    Contest, Earlier, GRADING_FORMAT, Grading, Problem, ProblemSummary, Protection, RunCounts,
+    Scope, Submission, SubmissionResult, text,
 };
 use crate::sandbox;
 
@@ -156,7 +156,7 @@ fn stack_warning(problems: &[&Problem]) -> Option<String> {
 }
 
 /// What the batch leaves out is kept from the previous grading, as far as it is still handed in.
-pub fn assemble(contest: &Contest, batch: Batch, previous: Option<&Grading>) -> Grading {
+pub fn assemble(contest: &Contest, batch: Batch, previous: Option<&Earlier>) -> Grading {
     let mut warnings = [contest.warnings.clone(), batch.warnings].concat();
     let old_problems = previous.map_or(&[][..], |previous| &previous.problems);
     let summary = |problem: &Problem| {
@@ -238,7 +238,7 @@ pub fn assemble(contest: &Contest, batch: Batch, previous: Option<&Grading>) -> 
         changes: Vec::new(),
     };
     grading.changes = previous
-        .map(|previous| judging::changes(previous, &grading))
+        .map(|previous| judging::changes(&previous.standings, &grading.standings))
         .unwrap_or_default();
     grading
 }

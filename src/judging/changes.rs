@@ -2,15 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::model::{Change, Grading, Mark, Standing};
+use crate::model::{Change, Mark, Standing};
 
 /// The cells whose verdict or score changed, by contestant and problem; then the changed ranks of
 /// those who are on both scoreboards, best first.
-pub fn changes(before: &Grading, after: &Grading) -> Vec<Change> {
-    between(&before.standings, &after.standings)
-}
-
-fn between(before: &[Standing], after: &[Standing]) -> Vec<Change> {
+pub fn changes(before: &[Standing], after: &[Standing]) -> Vec<Change> {
     let (old, new) = (marks(before), marks(after));
     let cells: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     let results = cells
@@ -81,7 +77,7 @@ mod tests {
             after,
         };
         assert_eq!(
-            between(&before, &after),
+            changes(&before, &after),
             [
                 result("a", mark(WrongAnswer, 25.0), None),
                 result("b", None, mark(Accepted, 100.0)),
@@ -89,6 +85,6 @@ mod tests {
                 rank("y", 1, 2),
             ]
         );
-        assert_eq!(between(&after, &after), []);
+        assert_eq!(changes(&after, &after), []);
     }
 }

@@ -32,6 +32,14 @@ pub struct Grading {
     pub changes: Vec<Change>,
 }
 
+/// What a regrade needs of the grading before it.
+#[derive(Deserialize)]
+pub struct Earlier {
+    pub problems: Vec<ProblemSummary>,
+    pub results: Vec<SubmissionResult>,
+    pub standings: Vec<Standing>,
+}
+
 /// Strongest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -20,7 +20,7 @@ impl Folder {
     /// A new one, so that the jobs of an earlier command cannot write into it.
     pub fn create(store: &Path) -> io::Result<Self> {
         let folder = tempfile::Builder::new()
-            .prefix("slurm-")
+            .prefix(crate::store::CLUSTER_JOBS)
             .permissions(fs::Permissions::from_mode(0o700))
             .tempdir_in(store)?;
         fs::write(folder.path().join(SCRIPT), include_str!("job.sh"))?;

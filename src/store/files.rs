@@ -13,6 +13,8 @@ use super::StoreError;
 pub(super) const DATABASE: &str = "store.sqlite";
 pub(super) const LARGE_OUTPUTS: &str = "expected";
 pub(super) const LAST_GRADING: &str = "grading.json";
+/// Begins the name of each folder that holds the logs and files of a job array.
+pub const CLUSTER_JOBS: &str = "slurm-";
 const UNFINISHED: &str = ".unfinished-";
 
 pub fn folder(contest: &Path) -> PathBuf {
@@ -77,11 +79,13 @@ pub fn clean(folder: &Path, grading_too: bool) -> Result<ByteSize, StoreError> {
     for entry in WalkDir::new(folder).min_depth(1).contents_first(true) {
         let entry = entry.map_err(|cause| StoreError::from_io(folder, cause.into()))?;
         let name = entry.relative_path();
-        let is_database = name
-            .as_os_str()
-            .as_encoded_bytes()
-            .starts_with(DATABASE.as_bytes());
-        if is_database
+        let begins = |prefix: &str| {
+            name.as_os_str()
+                .as_encoded_bytes()
+                .starts_with(prefix.as_bytes())
+        };
+        if begins(DATABASE)
+            || begins(CLUSTER_JOBS)
             || name.starts_with(LARGE_OUTPUTS)
             || (grading_too && name == Path::new(LAST_GRADING))
         {

@@ -5,9 +5,10 @@ use std::io;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{StoreError, files};
-use crate::model::{GRADING_FORMAT, Grading};
+use crate::model::{Earlier, GRADING_FORMAT, Grading, ProblemSummary, Standing};
 
 pub fn save_grading(folder: &Path, grading: &Grading) -> Result<(), StoreError> {
     let path = folder.join(files::LAST_GRADING);
@@ -22,6 +23,29 @@ pub fn save_grading(folder: &Path, grading: &Grading) -> Result<(), StoreError> 
 
 /// `None` before the first grading.
 pub fn last_grading(folder: &Path) -> Result<Option<Grading>, StoreError> {
+    read(folder)
+}
+
+/// The part of the last grading that a regrade of some submissions builds on.
+pub fn earlier_grading(folder: &Path) -> Result<Option<Earlier>, StoreError> {
+    read(folder)
+}
+
+/// The same without the results, which are most of a grading and which a whole regrade replaces.
+pub fn earlier_standings(folder: &Path) -> Result<Option<Earlier>, StoreError> {
+    #[derive(Deserialize)]
+    struct Outline {
+        problems: Vec<ProblemSummary>,
+        standings: Vec<Standing>,
+    }
+    Ok(read(folder)?.map(|outline: Outline| Earlier {
+        problems: outline.problems,
+        results: Vec::new(),
+        standings: outline.standings,
+    }))
+}
+
+fn read<T: DeserializeOwned>(folder: &Path) -> Result<Option<T>, StoreError> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
@@ -31,13 +55,11 @@ pub fn last_grading(folder: &Path) -> Result<Option<Grading>, StoreError> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
         read => read.map_err(|cause| StoreError::from_io(&path, cause))?,
     };
-    let grading = serde_json::from_slice::<Grading>(&json);
-    let format = match &grading {
-        Ok(grading) => grading.format,
-        Err(_) => {
-            serde_json::from_slice(&json).map_or(GRADING_FORMAT, |version: Version| version.format)
-        }
+    let damaged = |cause: serde_json::Error| StoreError::DamagedGrading {
+        path: path.clone(),
+        cause: cause.to_string(),
     };
+    let Version { format } = serde_json::from_slice(&json).map_err(damaged)?;
     if format > GRADING_FORMAT {
         return Err(StoreError::Newer {
             path,
@@ -45,10 +67,5 @@ pub fn last_grading(folder: &Path) -> Result<Option<Grading>, StoreError> {
             known: GRADING_FORMAT,
         });
     }
-    grading
-        .map(Some)
-        .map_err(|cause| StoreError::DamagedGrading {
-            path,
-            cause: cause.to_string(),
-        })
+    serde_json::from_slice(&json).map(Some).map_err(damaged)
 }

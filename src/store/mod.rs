@@ -9,6 +9,6 @@ pub mod shard;
 
 pub use database::Store;
 pub use error::StoreError;
-pub use files::{clean, folder, write_atomically};
-pub use last_grading::{last_grading, save_grading};
+pub use files::{CLUSTER_JOBS, clean, folder, write_atomically};
+pub use last_grading::{earlier_grading, earlier_standings, last_grading, save_grading};
 pub use lock::Lock;

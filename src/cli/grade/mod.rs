@@ -15,7 +15,7 @@ use super::progress::Progress;
 use super::{Failure, Status, terminal};
 use crate::engine::{self, Batch, Engine, EngineError, Reuse, Selection, Setup};
 use crate::judging::Thoroughness;
-use crate::model::{Contest, Grading, MOST_SHARDS, Problem, Scope, Share, text};
+use crate::model::{Contest, Earlier, MOST_SHARDS, Problem, Scope, Share, text};
 use crate::store::{self, Store, StoreError};
 use crate::{load, report};
 
@@ -130,19 +130,21 @@ fn engine(
 pub(super) fn previous_grading(
     contest: &Contest,
     selection: &Selection,
-) -> Result<Option<Grading>, Failure> {
+) -> Result<Option<Earlier>, Failure> {
     let replaces_all = selection.submissions.len() == contest.submissions.len();
-    match store::last_grading(&store::folder(&contest.root)) {
+    let read = if replaces_all {
+        store::earlier_standings
+    } else {
+        store::earlier_grading
+    };
+    match read(&store::folder(&contest.root)) {
         Err(StoreError::DamagedGrading { .. }) if replaces_all => {
             terminal::warning(
                 "the last grading is damaged; this one replaces it, and cannot say what changed",
             );
             Ok(None)
         }
-        Ok(Some(previous)) if replaces_all => Ok(Some(Grading {
-            results: Vec::new(),
-            ..previous
-        })),
+
         previous => Ok(previous?),
     }
 }
@@ -151,7 +153,7 @@ pub(super) fn previous_grading(
 pub(super) fn publish(
     contest: &Contest,
     batch: Batch,
-    previous: Option<Grading>,
+    previous: Option<Earlier>,
     json: bool,
 ) -> Result<Status, Failure> {
     let grading = engine::assemble(contest, batch, previous.as_ref());

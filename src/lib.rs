@@ -1,7 +1,6 @@
 //! A batch judge for programming contests and courses.
 //!
 //! The command line is the interface; `docs/architecture.md` describes the layers.
-#![allow(dead_code, unused_imports)]
 
 mod cli;
 mod compare;

@@ -19,7 +19,7 @@ const MOST_JOBS: u16 = 1024;
 #[derive(Args)]
 pub struct Context {
     /// The contest folder [default: the nearest folder, upward, with a judge.toml]
-    #[arg(short = 'C', value_name = "DIR", global = true)]
+    #[arg(short = 'C', value_name = "DIR", global = true, display_order = 900)]
     contest: Option<PathBuf>,
 }
 

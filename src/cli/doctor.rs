@@ -111,7 +111,7 @@ fn sandboxes() -> Vec<Finding> {
         ),
         (
             Protection::Landlock,
-            "file access by Landlock; network, signals and processes by seccomp",
+            "files, signals, network and processes refused by Landlock and seccomp",
             "It needs Linux 5.13 with `landlock` in the `lsm=` boot option, a writable TMPDIR, and in Docker version 23 or later",
         ),
     ];

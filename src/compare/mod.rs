@@ -11,7 +11,7 @@ use std::io::{BufWriter, Write};
 
 use crate::model::{Comparison, Digest, TokenRules};
 
-pub use explain::{Difference, explain};
+pub use explain::explain;
 
 /// An offset into each of the two texts.
 #[derive(Debug, Clone, Copy)]

@@ -27,7 +27,7 @@ pub use limits::{Allowance, Attempt};
 pub use score::{Thoroughness, score};
 pub use source::{BuildFailure, Recipe, Source};
 pub use standings::standings;
-pub use tool::ToolRun;
+
 pub use toolchain::Toolchain;
 pub use trial::{Judged, Trial};
 pub use worker::Worker;

@@ -99,13 +99,4 @@ impl Group {
             .chain(self.members.iter().flat_map(of_member))
             .collect()
     }
-
-    /// The indices of all cases beneath it.
-    pub fn cases(&self) -> Vec<usize> {
-        let of_member = |member: &Member| match member {
-            Member::Case(index) => vec![*index],
-            Member::Group(group) => group.cases(),
-        };
-        self.members.iter().flat_map(of_member).collect()
-    }
 }

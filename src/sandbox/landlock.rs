@@ -5,8 +5,8 @@ use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
 use super::protocol::Paths;
@@ -48,6 +48,12 @@ impl Landlock {
         }
         Ok(self.ruleset.as_raw_fd())
     }
+}
+
+/// Whether this kernel's Landlock keeps a run's signals within that run, as since Linux 6.12.
+pub fn confines_signals() -> bool {
+    let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    strict.scope(Scope::Signal).is_ok()
 }
 
 /// Landlock only grants, so a folder with something hidden in it is granted entry by entry.

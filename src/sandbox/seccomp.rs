@@ -219,8 +219,8 @@ fn compile(rules: Rules, on_match: Action, otherwise: Action) -> Result<BpfProgr
     build().step("compile a seccomp filter")
 }
 
-/// Lets a process signal itself alone, where no PID namespace does that. It names the process,
-/// so it is installed for each run.
+/// Lets a process signal itself alone, where neither a PID namespace nor Landlock does that. It
+/// names the process, so it is installed for each run.
 pub struct OwnSignals {
     filter: BpfProgram,
     /// The instructions that hold the process id.
@@ -251,5 +251,34 @@ impl OwnSignals {
             self.filter[index].k = own_id;
         }
         seccompiler::apply_filter(&self.filter).is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    use super::*;
+
+    /// Newer kernels never use this filter, so the end-to-end tests may not reach it.
+    #[test]
+    fn own_signals_lets_a_process_signal_itself_alone() {
+        let can_signal = |target: &str| {
+            let mut filter = OwnSignals::new().unwrap();
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &format!("kill -0 {target}")]);
+            let install = move || {
+                filter
+                    .install()
+                    .then_some(())
+                    .ok_or_else(std::io::Error::last_os_error)
+            };
+            // SAFETY: `install` allocates nothing and takes no lock.
+            unsafe { shell.pre_exec(install) };
+            shell.output().unwrap().status.success()
+        };
+        assert!(can_signal("$$"));
+        assert!(!can_signal("$PPID"));
     }
 }

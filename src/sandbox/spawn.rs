@@ -27,7 +27,8 @@ pub struct Child {
 
 pub struct Spawner {
     secret: Secret,
-    landlock: Option<(Landlock, OwnSignals)>,
+    landlock: Option<Landlock>,
+    own_signals: Option<OwnSignals>,
     own_group: bool,
     hard_stack_limit: Option<u64>,
     open_files: u64,
@@ -42,7 +43,8 @@ struct Plan<'a> {
     limits: [(Resource, Rlimit); 3],
     own_group: bool,
     secret: Secret,
-    landlock: Option<(RawFd, &'a mut OwnSignals)>,
+    ruleset: Option<RawFd>,
+    own_signals: Option<&'a mut OwnSignals>,
     /// Written by the child: the step that failed, and why.
     failure: Option<(&'static str, io::Error)>,
 }
@@ -53,9 +55,11 @@ impl Spawner {
     /// Confines the calling process for good.
     pub fn confine(policy: &Policy, paths: &Paths) -> Result<Self, Error> {
         let landlock = match policy.backend {
-            Backend::Landlock => Some((Landlock::new(policy, paths)?, OwnSignals::new()?)),
+            Backend::Landlock => Some(Landlock::new(policy, paths)?),
             Backend::Namespaces | Backend::None => None,
         };
+        let needs_filter = landlock.is_some() && !landlock::confines_signals();
+        let own_signals = needs_filter.then(OwnSignals::new).transpose()?;
         let secret = if policy.backend == Backend::None {
             Secret(0)
         } else {
@@ -64,6 +68,7 @@ impl Spawner {
         Ok(Self {
             secret,
             landlock,
+            own_signals,
             own_group: processes::may_multiply(policy),
             hard_stack_limit: getrlimit(Resource::Stack).maximum,
             open_files: getrlimit(Resource::Nofile)
@@ -106,10 +111,12 @@ impl Spawner {
             ],
             own_group: self.own_group,
             secret: self.secret,
-            landlock: match &mut self.landlock {
-                Some((landlock, signals)) => Some((landlock.ruleset_for_run()?, signals)),
-                None => None,
-            },
+            ruleset: self
+                .landlock
+                .as_mut()
+                .map(Landlock::ruleset_for_run)
+                .transpose()?,
+            own_signals: self.own_signals.as_mut(),
             failure: None,
         };
         let mut retries = 0;
@@ -208,8 +215,10 @@ fn execute(plan: &mut Plan) -> Result<std::convert::Infallible, (&'static str, i
         )
     };
     check(tied == 0, "tie the program to its helper")?;
-    if let Some((ruleset, signals)) = &mut plan.landlock {
-        check(landlock::restrict_self(*ruleset), "apply Landlock")?;
+    if let Some(ruleset) = plan.ruleset {
+        check(landlock::restrict_self(ruleset), "apply Landlock")?;
+    }
+    if let Some(signals) = &mut plan.own_signals {
         check(signals.install(), "install a seccomp filter")?;
     }
     for (resource, limit) in plan.limits {

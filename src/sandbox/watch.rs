@@ -99,7 +99,7 @@ impl Run<'_> {
                 self.read_stderr(stderr)?;
             }
             if ended {
-                return Ok(self.scratch_is_overfull().then_some(Stop::Scratch));
+                return Ok(self.scratch_is_overfull(None).then_some(Stop::Scratch));
             }
             if interrupted {
                 return Ok(Some(Stop::Requested));
@@ -162,7 +162,7 @@ impl Run<'_> {
                 Stop::Wall,
             ),
             (usage.tasks > MAX_TASKS, Stop::Tasks),
-            (self.scratch_is_overfull(), Stop::Scratch),
+            (self.scratch_is_overfull(Some(self.child.id)), Stop::Scratch),
         ];
         passed
             .into_iter()
@@ -170,14 +170,14 @@ impl Run<'_> {
     }
 
     /// A tmpfs of its own bounds itself; a plain folder has to be measured.
-    fn scratch_is_overfull(&self) -> bool {
+    fn scratch_is_overfull(&self, running: Option<Pid>) -> bool {
         if self.policy.backend == Backend::Namespaces {
             return false;
         }
         let Ok(folder) = fs::metadata(self.scratch) else {
             return false;
         };
-        let mut size = unlinked_size(self.child.id, folder.dev());
+        let mut size = running.map_or(0, |id| unlinked_size(id, folder.dev()));
         if folder.mtime() != 0 {
             for (count, entry) in (0..).zip(WalkDir::new(self.scratch)) {
                 match entry.and_then(|entry| entry.metadata()) {

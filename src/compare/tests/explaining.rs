@@ -1,5 +1,5 @@
 use super::{float, tokens};
-use crate::compare::{Difference, explain};
+use crate::compare::explain::{Difference, explain};
 use crate::model::Comparison::{self, Bytes, Exact};
 
 fn difference(comparison: Comparison, expected: &str, actual: &str) -> Difference {

@@ -40,7 +40,12 @@ impl Context {
     }
 
     pub fn root(&self) -> Result<PathBuf, Failure> {
-        self.find_root()?.ok_or_else(|| Failure::bad_input("no judge.toml here or in a folder above: name the contest with -C DIR, or make one with `judge init DIR`"))
+        self.find_root()?.ok_or_else(|| {
+            Failure::bad_input(
+                "no judge.toml here or in a folder above: name the contest with -C DIR, or make \
+                 one with `judge init DIR`",
+            )
+        })
     }
 }
 

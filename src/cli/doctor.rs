@@ -107,12 +107,15 @@ fn sandboxes() -> Vec<Finding> {
         (
             Protection::Namespaces,
             "private files, processes, network and IPC, with seccomp",
-            "It needs Linux 5.12 and unprivileged user namespaces. Docker's default profile denies them, and so does Ubuntu 24.04 until an AppArmor profile grants this binary `userns`",
+            "It needs Linux 5.12 and unprivileged user namespaces. Docker's default profile \
+             denies them, and so does Ubuntu 24.04 until an AppArmor profile grants this binary \
+             `userns`",
         ),
         (
             Protection::Landlock,
             "files, signals, network and processes refused by Landlock and seccomp",
-            "It needs Linux 5.13 with `landlock` in the `lsm=` boot option, a writable TMPDIR, and in Docker version 23 or later",
+            "It needs Linux 5.13 with `landlock` in the `lsm=` boot option, a writable TMPDIR, \
+             and in Docker version 23 or later",
         ),
     ];
     let finding = |(protection, gives, needs): (Protection, &str, &str)| {
@@ -151,9 +154,13 @@ fn toolchains(engine: &Engine, settings: &Settings) -> Vec<Finding> {
 
 fn render(diagnosis: &Diagnosis) -> String {
     let mut out = match diagnosis.sandbox {
-        Some(Protection::None) => "Sandbox in force: none. Programs can do all that you can.\n".to_owned(),
+        Some(Protection::None) => {
+            "Sandbox in force: none. Programs can do all that you can.\n".to_owned()
+        }
         Some(protection) => format!("Sandbox in force: {protection}\n"),
-        None => "Sandbox in force: none works, so grading is refused unless `--sandbox none` is given.\n".to_owned(),
+        None => "Sandbox in force: none works, so grading is refused unless `--sandbox none` is \
+             given.\n"
+            .to_owned(),
     };
     for (heading, findings) in [
         ("", &diagnosis.sandboxes),

@@ -87,7 +87,8 @@ impl Target {
             }
             (None, None) => {
                 return Err(Failure::bad_input(
-                    "no judge.toml here or in a folder above: name the contest with -C DIR, or a folder of tests with --tests DIR",
+                    "no judge.toml here or in a folder above: name the contest with -C DIR, or a \
+                     folder of tests with --tests DIR",
                 ));
             }
         };

@@ -41,7 +41,8 @@ pub(super) fn choose(
         }
     }
     Err(EngineError::Host(format!(
-        "no sandbox can be set up here:{causes}\n`judge doctor` says how to mend that. To run trusted programs unconfined, give `--sandbox none`"
+        "no sandbox can be set up here:{causes}\n`judge doctor` says how to mend that. To run \
+         trusted programs unconfined, give `--sandbox none`"
     )))
 }
 

@@ -151,7 +151,8 @@ fn stack_warning(problems: &[&Problem]) -> Option<String> {
     let stack = sandbox::largest_stack()
         .filter(|&stack| problems.iter().any(|problem| problem.limits.memory > stack))?;
     Some(format!(
-        "this shell limits the stack to {stack}, below the memory limit, so deep recursion may crash: raise `ulimit -Hs`"
+        "this shell limits the stack to {stack}, below the memory limit, so deep recursion may \
+         crash: raise `ulimit -Hs`"
     ))
 }
 
@@ -209,7 +210,11 @@ pub fn assemble(contest: &Contest, batch: Batch, previous: Option<&Earlier>) -> 
         };
         let stale = results.iter().filter(is_stale).count();
         if stale > 0 {
-            warnings.push(format!("{0} has changed since {1} of its results were made: run `judge grade --problem {0}`", problem.id, stale));
+            warnings.push(format!(
+                "{0} has changed since {1} of its results were made: run `judge grade \
+                 --problem {0}`",
+                problem.id, stale
+            ));
         }
     }
     if results.iter().any(|result| result.cut_short) {

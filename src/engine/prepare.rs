@@ -207,7 +207,8 @@ fn lenient_integer_warning(prepared: &Prepared) -> Option<String> {
         .then(|| prepared.trials.par_iter().position_first(is_lenient))??;
     let problem = prepared.problem;
     Some(format!(
-        "{}: case {} expects an integer so large that a wrong one is within the tolerance; in a problem.toml, exact_integers = true under [compare] makes it exact",
+        "{}: case {} expects an integer so large that a wrong one is within the tolerance; in a \
+         problem.toml, exact_integers = true under [compare] makes it exact",
         problem.id, problem.cases[index].name
     ))
 }

@@ -89,7 +89,8 @@ impl Engine {
             .filter_map(|(name, it)| Some((name, it.fault.as_ref()?)));
         let Some(slowest) = timed.iter().filter_map(|(_, it)| it.slowest).max() else {
             let why = format!(
-                "{}: it states no time limit, and no accepted solution could be timed. Write the limit in seconds to .timelimit",
+                "{}: it states no time limit, and no accepted solution could be timed. Write the \
+                 limit in seconds to .timelimit",
                 problem.dir.display()
             );
             return Err(match faults.next() {

@@ -66,7 +66,8 @@ pub(super) fn failure(
             (
                 Verdict::TimeLimit,
                 format!(
-                    "idle (asleep or waiting for input) when the wall-clock limit stopped it after {wall}, with {cpu} of CPU time used"
+                    "idle (asleep or waiting for input) when the wall-clock limit stopped it \
+                     after {wall}, with {cpu} of CPU time used"
                 ),
             )
         }
@@ -77,7 +78,8 @@ pub(super) fn failure(
         Some(Stop::Scratch) => (
             Verdict::RuntimeError,
             format!(
-                "filled its scratch folder, which holds {SUBMISSION_SCRATCH} in {MAX_SCRATCH_FILES} files"
+                "filled its scratch folder, which holds {SUBMISSION_SCRATCH} in \
+                 {MAX_SCRATCH_FILES} files"
             ),
         ),
         _ if crashed => {

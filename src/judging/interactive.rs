@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::checker::{self, Jury, Referee, Ruling};
+use super::checker::{self, Jury, Referee};
+use super::ruling::Ruling;
 use super::trial::{self, Judged};
 use super::{Allowance, Attempt, Executable, Fault, Trial, Worker, ending, tool};
 use crate::model::Verdict;

@@ -10,6 +10,7 @@ mod fault;
 mod interactive;
 mod java;
 mod limits;
+mod ruling;
 mod score;
 mod source;
 mod standings;

@@ -31,8 +31,11 @@ impl Toolchain {
     /// names the fix.
     pub fn find(language: &Arc<Language>, folder: &Path) -> Result<Self, String> {
         Self::locate(language, folder).map_err(|cause| {
-            let fix = if language.install.is_empty() { "install it" } else { &language.install };
-            format!("no working {} toolchain: {cause}. To fix it, {fix}, or set [languages.{}] in judge.toml", language.id, language.id)
+            let Language { id, install, .. } = &**language;
+            format!(
+                "no working {id} toolchain: {cause}. To fix it, {install}, or set [languages.{id}] \
+                 in judge.toml"
+            )
         })
     }
 

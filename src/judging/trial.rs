@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use bytesize::ByteSize;
 
-use super::checker::{Jury, Ruling};
+use super::checker::Jury;
+use super::ruling::Ruling;
 use super::worker::{Slot, capture};
 use super::{Allowance, Attempt, Data, Executable, Fault, Recipe, Worker, ending};
 use crate::compare;
@@ -207,7 +208,8 @@ pub(super) fn unstartable(error: sandbox::Error, program: &Executable) -> Result
             });
         }
         Some(libc::ENOENT) => {
-            ". The interpreter or loader that it names is not among this machine's system files: install it"
+            ". The interpreter or loader that it names is not among this machine's system files: \
+             install it"
         }
         Some(libc::EACCES) => {
             ". Its interpreter is outside the system's folders, or TMPDIR is mounted noexec"

@@ -196,7 +196,8 @@ fn apply(
         if known.is_none() && (keys.run.is_none() || !claims_extensions) {
             let advice = suggestion(&id, all.keys().map(String::as_str));
             return refuse(format!(
-                "the new language `{id}` needs `extensions` and `run`; to change a built-in one: {advice}"
+                "the new language `{id}` needs `extensions` and `run`; to change a built-in one: \
+                 {advice}"
             ));
         }
         let root = file.path.parent().unwrap_or(Path::new(""));

@@ -73,14 +73,16 @@ impl Slurm {
             };
             if RESERVED.iter().any(is_reserved) {
                 return Err(SlurmError::Input(format!(
-                    "sbatch cannot be given {option}: the judge submits and follows its own job array, whose size --shards sets"
+                    "sbatch cannot be given {option}: the judge submits and follows its own job \
+                     array, whose size --shards sets"
                 )));
             }
         }
         let programs = ["sbatch", "squeue", "scancel"];
         if let Some(missing) = programs.iter().find(|name| which::which(name).is_err()) {
             return Err(SlurmError::Cluster(format!(
-                "`{missing}` is not on PATH: run this on the cluster's login node, or grade without --slurm"
+                "`{missing}` is not on PATH: run this on the cluster's login node, or grade \
+                 without --slurm"
             )));
         }
         Ok(Self {

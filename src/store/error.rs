@@ -5,19 +5,23 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("{} has format version {found}, but this judge knows only up to {known}: upgrade the judge", path.display())]
+    #[error("{} has format version {found}, but this judge knows only up to {known}: upgrade the \
+         judge", path.display())]
     Newer {
         path: PathBuf,
         found: u32,
         known: u32,
     },
-    #[error("{} is damaged ({cause}): run `judge clean`, then `judge grade`; `judge report` still shows the last complete grading", path.display())]
+    #[error("{} is damaged ({cause}): run `judge clean`, then `judge grade`; `judge report` \
+         still shows the last complete grading", path.display())]
     Damaged { path: PathBuf, cause: String },
     #[error("{} is damaged ({cause}): run `judge grade` on the whole contest to write it again", path.display())]
     DamagedGrading { path: PathBuf, cause: String },
-    #[error("cannot write {}: the disk is full. Free some space (`judge clean` drops stored builds and runs) and try again; the last complete grading is kept", path.display())]
+    #[error("cannot write {}: the disk is full. Free some space (`judge clean` drops stored \
+         builds and runs) and try again; the last complete grading is kept", path.display())]
     Full { path: PathBuf },
-    #[error("cannot use {}: {cause}. Check that the folder is writable and its disk has room, then try again", path.display())]
+    #[error("cannot use {}: {cause}. Check that the folder is writable and its disk has room, \
+         then try again", path.display())]
     Unusable { path: PathBuf, cause: String },
 }
 

@@ -38,7 +38,8 @@ pub fn run(context: &Context, Arguments { id }: &Arguments) -> Result<Status, Fa
     collect(&TEMPLATE, &folder, &mut files);
     write_new_files(&files)?;
     terminal::print(&format!(
-        "Wrote problems/{id}, a problem that adds numbers up. Make it yours, and test it with:\n  judge verify {id}\n"
+        "Wrote problems/{id}, a problem that adds numbers up. Make it yours, and test it with:\n  \
+         judge verify {id}\n"
     ))?;
     Ok(Status::Done)
 }

@@ -11,7 +11,8 @@ use crate::model::{Digest, Scope, Shard, Share};
 pub fn scope_of(files: &[ShardFile]) -> Result<&Scope, EngineError> {
     if let Some(file) = files.iter().find(|file| file.shard.judge != RELEASE) {
         return refuse(format!(
-            "{} was made by judge {}, but this is {RELEASE}: use one release for the shards and the merge",
+            "{} was made by judge {}, but this is {RELEASE}: use one release for the shards and \
+             the merge",
             names([file]),
             file.shard.judge
         ));
@@ -72,7 +73,8 @@ pub(super) fn require_same_answers(
 ) -> Result<(), EngineError> {
     survey.problems.iter().try_for_each(|problem| {
         let fault = format!(
-            "expect different outputs for {}, whose reference must print the same on every run and machine",
+            "expect different outputs for {}, whose reference must print the same on every run \
+             and machine",
             problem.id
         );
         require_same(files, &fault, |shard| {
@@ -154,7 +156,8 @@ fn require_these_submissions(survey: &Survey, files: &[ShardFile]) -> Result<(),
         false => format!(" ({})", listed(causes)),
     };
     refuse(format!(
-        "made from other submissions or language settings than this contest's{causes}, and to be graded again: {}",
+        "made from other submissions or language settings than this contest's{causes}, and to be \
+         graded again: {}",
         names(files.iter().filter(is_foreign))
     ))
 }

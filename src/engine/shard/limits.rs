@@ -33,7 +33,9 @@ pub(super) fn require_same_limits(survey: &Survey, files: &[ShardFile]) -> Resul
     let shards: Vec<String> = shards.iter().map(u16::to_string).collect();
     let options: Vec<_> = options.iter().flat_map(|it| shlex::try_quote(it)).collect();
     Err(EngineError::Contest(format!(
-        "{id} states no time limit, and the shards inferred different ones:{lines}\nGrade again, with {}, the shards with K = {}; or write the limit to the problem's .timelimit and grade them all",
+        "{id} states no time limit, and the shards inferred different ones:{lines}\nGrade again, \
+         with {}, the shards with K = {}; or write the limit to the problem's .timelimit and \
+         grade them all",
         options.join(" "),
         shards.join(", ")
     )))

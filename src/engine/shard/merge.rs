@@ -36,7 +36,10 @@ pub fn merge(survey: &Survey, mut files: Vec<ShardFile>) -> Result<Batch, Engine
         .collect();
     let processors = differences(&files, |shard| Some(shard.processor.clone()));
     warnings.extend(processors.map(|lines| {
-        format!("the shards ran on different processors, so a run near the time limit may pass on one and fail on another:{lines}")
+        format!(
+            "the shards ran on different processors, so a run near the time limit may pass \
+             on one and fail on another:{lines}"
+        )
     }));
     let first = &files[0].shard;
     let retitled = |problem: &&Problem| {

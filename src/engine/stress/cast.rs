@@ -124,7 +124,8 @@ impl Engine {
             )),
             None if needs_answers => {
                 return Err(EngineError::Contest(format!(
-                    "{} has no reference, and no accepted solution that runs here, so nothing knows the answer to a new input",
+                    "{} has no reference, and no accepted solution that runs here, so nothing \
+                     knows the answer to a new input",
                     problem.id
                 )));
             }

@@ -65,7 +65,8 @@ impl Engine {
     ) -> Result<Hunt, EngineError> {
         if problem.generator.is_none() {
             return Err(EngineError::Contest(format!(
-                "{} has no generator to make inputs with. `judge check FILE --shrink` shrinks a failing case of its own tests",
+                "{} has no generator to make inputs with. `judge check FILE --shrink` shrinks a \
+                 failing case of its own tests",
                 problem.id
             )));
         }
@@ -103,7 +104,8 @@ impl Engine {
         let cast = match self.cast(problem, submission, false)? {
             Ok(cast) if cast.validators.is_empty() && cast.generator.is_none() => {
                 return cannot(format!(
-                    "{} has neither a validator nor a generator that runs here, so no smaller input is known to be valid",
+                    "{} has neither a validator nor a generator that runs here, so no smaller \
+                     input is known to be valid",
                     problem.id
                 ));
             }

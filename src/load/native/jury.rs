@@ -126,7 +126,8 @@ impl<'a> Jury<'a> {
     ) -> Result<Option<Checker>, LoadError> {
         let Some(keys) = keys else {
             let cause = format!(
-                "problem.toml does not say how to call this: add [{role}] with protocol = \"kattis\" or \"testlib\""
+                "problem.toml does not say how to call this: add [{role}] with protocol = \
+                 \"kattis\" or \"testlib\""
             );
             return self
                 .find(role)?

@@ -99,7 +99,8 @@ pub fn problem(
     let solutions = reader.read(&dir.join("submissions"), warn)?;
     let mut measurable = solutions.iter().filter(|solution| solution.program.is_ok());
     if limits.time == TimeLimit::Inferred && !measurable.any(|solution| solution.must_be_in_time) {
-        let cause = "no time limit, and no accepted submission in a known language to infer one from: write the seconds into a file called .timelimit";
+        let cause = "no time limit, and no accepted submission in a known language to infer one \
+             from: write the seconds into a file called .timelimit";
         return Err(LoadError::new(dir, cause));
     }
 

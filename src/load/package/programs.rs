@@ -150,7 +150,11 @@ impl Programs<'_> {
         let wanted = metadata.custom_validation || metadata.interactive;
         if metadata.version == Version::Legacy && !wanted {
             if !paths.is_empty() {
-                warn("the output validator is not used, since problem.yaml lacks `validation: custom`".into());
+                warn(
+                    "the output validator is not used, since problem.yaml lacks `validation: \
+                     custom`"
+                        .into(),
+                );
             }
             return Ok(Judging::Compare);
         }

@@ -99,7 +99,8 @@ impl SolutionReader<'_> {
                         .collect();
                     if groups.is_empty() {
                         warn(format!(
-                            "submissions.yaml: the `score` for `{}` is not checked, as that is no group",
+                            "submissions.yaml: the `score` for `{}` is not checked, as that is \
+                             no group",
                             shown(&scope)
                         ));
                     }

@@ -56,11 +56,13 @@ fn story(found: &Counterexample, style: Style) -> String {
         ),
         Shrinking::NoValidator => (
             Tone::Caution,
-            " The problem has no validator to vouch for an edited input, so this is only the smallest failing input that was seen.",
+            " The problem has no validator to vouch for an edited input, so this is only the \
+             smallest failing input that was seen.",
         ),
         Shrinking::Unrepeatable => (
             Tone::Caution,
-            " The failure does not repeat every time on this input. Look for uninitialised memory, a random seed, the order of a hash table or a race.",
+            " The failure does not repeat every time on this input. Look for uninitialised \
+             memory, a random seed, the order of a hash table or a race.",
         ),
         Shrinking::JudgeError => (
             Tone::Alarm,

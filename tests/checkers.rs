@@ -236,3 +236,26 @@ fn a_changed_checker_or_header_invalidates_stored_runs() {
     );
     assert_eq!(contest.grade().has("n3", "AC", &[]).runs(), (2, 0));
 }
+
+#[test]
+fn a_testlib_ruling_is_found_among_debug_lines_and_a_crash_is_never_taken_for_one() {
+    let checker = testlib(
+        r#"if (got == 2) QUIT(7, "1 queries used\npoints 0.25 x\npoints 1");
+        if (got == 3) QUIT(2, "debug\npartially correct (2) x");
+        if (got == 4) QUIT(1, "wrong answer got\npartially correct (100)\nNode.js v20");
+        if (got == 5) QUIT(0, "Exception in thread \"c\" java.lang.Error");
+        if (got == 6) QUIT(1, "%900s\nTraceback (most recent call last):", "log");
+        if (got == 7) QUIT(2, "panic: x\n\ngoroutine 5 [running]:");
+        if (got == 8) QUIT(1, "throw 'x'\n\nNode.js v20.1.0");
+        QUIT(7, "1 queries used");"#,
+    );
+    let contest = divisors(TESTLIB, &checker);
+    hand_in(&contest, &[2, 3, 4, 5, 6, 7, 8, 9]);
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    assert_eq!(report.of("n2")["score"], 25.0);
+    assert_eq!(report.of("n3")["score"], 2.0);
+    report.has("n4", "WA", &[]).has("n9", "JE", &["points X"]);
+    for crashed in ["n5", "n6", "n7", "n8"] {
+        report.has(crashed, "JE", &["crashed"]);
+    }
+}

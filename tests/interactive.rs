@@ -278,3 +278,17 @@ fn a_reference_that_loses_the_game_stops_the_grading() {
         .expect(2)
         .says(&["the reference fails on case 7 with WA"]);
 }
+
+#[test]
+fn an_interactors_partial_score_stands_when_the_checker_accepts() {
+    let contest =
+        Contest::expecting_ok("interactor.protocol = 'testlib'\nchecker.protocol = 'testlib'");
+    contest
+        .write(
+            "problems/p/interactor.c",
+            c(r#"fputs("points 0.25", stderr); return 7;"#),
+        )
+        .write("problems/p/checker.c", c(""))
+        .submit("a", "p.c", c(""));
+    assert_eq!(contest.grade().of("a")["score"], 25.0);
+}

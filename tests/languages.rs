@@ -371,3 +371,63 @@ fn another_interpreter_takes_the_place_of_the_built_in_one_altogether() {
     contest.submit("a", "p.py", "echo ok\n");
     contest.grade().has("a", "AC", &[]);
 }
+
+#[test]
+fn a_java_thread_that_dies_explains_the_missing_output() {
+    if !have("javac") {
+        return;
+    }
+    let in_thread = |body: &str| {
+        format!(
+            "class Main {{ public static void main(String[] a) {{ new Thread(() -> {{ {body} }}).start(); }} }}"
+        )
+    };
+    let contest = Contest::expecting_ok("memory_limit = 64\ntime_limit = 10");
+    contest
+        .submit(
+            "hog",
+            "p.java",
+            in_thread("long[] all = new long[50000000];"),
+        )
+        .submit("throws", "p.java", in_thread("throw new Error();"));
+    contest
+        .grade()
+        .has("hog", "MLE", &[])
+        .has("throws", "WA", &["a thread died"]);
+}
+
+#[test]
+fn a_folder_starts_from_its_own_file_and_not_from_a_librarys() {
+    if !have("python3") {
+        return;
+    }
+    let contest = Contest::expecting_ok("");
+    contest
+        .submit("named", "p/p.py", "print('ok')")
+        .submit("named", "p/lib/tool/__main__.py", "print('no')")
+        .submit("lone", "p/answer.py", "print('ok')")
+        .submit("lone", "p/venv/pyvenv.cfg", "")
+        .submit("lone", "p/venv/pip/__main__.py", "print('no')");
+    contest
+        .grade()
+        .has("named", "AC", &[])
+        .has("lone", "AC", &[]);
+}
+
+#[test]
+fn an_executable_that_cannot_be_loaded_is_told_why() {
+    let contest = Contest::sum();
+    let whole = common::compile(SUM, &[]);
+    let at = memchr::memmem::find(&whole, b"libc.so").unwrap();
+    let mut needs_another = whole.clone();
+    needs_another[at + 3] = b'Q';
+    contest
+        .submit("cut", "sum", &whole[..3000])
+        .submit("library", "sum", needs_another)
+        .submit("script", "sum", "#!/usr/bin/env no-such-interpreter\n");
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    report
+        .has("cut", "CE", &["cut short"])
+        .has("library", "JE", &["libQ.so"])
+        .has("script", "JE", &["no-such-interpreter"]);
+}

@@ -134,3 +134,41 @@ fn a_bad_roster_is_an_error_with_its_line() {
         ran.expect(2).says(&["contestants.csv:3: ", cause]);
     }
 }
+
+#[test]
+fn attempts_of_one_minute_go_by_their_rows_whichever_way_those_run() {
+    let contest = contest();
+    for (rows, penalty) in [
+        (
+            "red,sum,1,tries/2.c\nred,sum,5,sum.c\nred,sum,5,after.c\n",
+            5,
+        ),
+        (
+            "red,sum,1,tries/2.c\nred,sum,5,after.c\nred,sum,5,sum.c\n",
+            25,
+        ),
+        (
+            "red,sum,5,after.c\nred,sum,5,sum.c\nred,sum,1,tries/2.c\n",
+            5,
+        ),
+    ] {
+        contest.write(
+            "submissions.csv",
+            format!("contestant,problem,time,file\n{rows}"),
+        );
+        assert_eq!(board(&contest.grade())[1], json!([2, "red", 1, penalty]));
+    }
+    contest.judge(&["report"]).says(&["red: penalty 25 -> 5"]);
+}
+
+#[test]
+fn a_date_beside_a_bare_number_is_not_dropped_in_silence() {
+    let contest = contest();
+    contest.write(
+        "submissions.csv",
+        "contestant,problem,date,time\nred,sum,2026-03-14,10.30\n",
+    );
+    contest
+        .judge(&["grade"])
+        .says(&["submissions.csv:2", "the date is not used"]);
+}

@@ -519,3 +519,23 @@ fn bad_usage_is_refused_before_any_work() {
     }
     assert!(names(node.0.path()).is_empty());
 }
+
+#[test]
+fn a_shard_that_lacked_its_toolchain_gives_way_to_its_retry() {
+    let (contest, failing, node) = (four(), Node::new(), Node::new());
+    Ran::of(failing.command(&contest, 1, 2, &[]).env("PATH", "/nowhere")).expect(3);
+    let good = node.grade_all(&contest, 2, &[]);
+    let merged = contest.judge(&["merge", "--json", &failing.file(1), &good[0], &good[1]]);
+    assert_eq!(
+        merged.expect(0).report().outcome(),
+        contest.grade().outcome()
+    );
+}
+
+#[test]
+fn the_advice_for_a_missing_shard_has_the_others_options() {
+    let (contest, node) = (four(), Node::new());
+    node.grade(&contest, 1, 2, &["--problem", "sum"]).expect(0);
+    let refused = contest.judge(&["merge", &node.file(1)]).expect(2);
+    refused.says(&["--shard 2/2 --problem sum --output"]);
+}

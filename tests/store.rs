@@ -177,7 +177,7 @@ fn a_partial_grading_keeps_the_rest_and_says_what_changed() {
         contest
             .judge(&["grade", "--contestant", "ada"])
             .expect(0)
-            .says(&["sum has changed"]);
+            .says(&["graded before the file or its problem last changed (submissions/bob/"]);
     }
 }
 
@@ -394,4 +394,68 @@ fn a_full_disk_names_the_way_out_and_keeps_the_last_grading() {
         contest.read("last.json").trim(),
         contest.read("kept/grading.json")
     );
+}
+
+#[test]
+fn what_a_partial_grading_leaves_out_or_keeps_stale_is_pending_in_every_report() {
+    let contest = Contest::sum();
+    contest.problem("p", "", &[("1", "", "ok\n")]);
+    contest
+        .submit("ada", "sum.c", SUM)
+        .submit("bob", "sum.c", SUM)
+        .submit("cy", "p.c", c(r#"puts("ok");"#));
+    let ungraded = |args: &[&str]| {
+        let report = contest.grade_with(args);
+        let rows = report.0["standings"].as_array().unwrap().iter();
+        let pending = rows.filter(|row| row["pending"] == true);
+        let mut open: Vec<_> = pending
+            .map(|row| format!("{} {}", row["contestant"], row["ungraded"]).replace('"', ""))
+            .collect();
+        open.sort();
+        open
+    };
+    assert_eq!(ungraded(&["--contestant", "ada"]), ["bob [sum]", "cy [p]"]);
+    let grades = contest.judge(&["report", "--format", "canvas", "--problem", "sum"]);
+    let grades = grades
+        .says(&["2 submissions not graded yet", "left blank"])
+        .stdout;
+    assert!(
+        grades
+            .lines()
+            .any(|row| row.starts_with("bob") && row.ends_with(',')),
+        "{grades}"
+    );
+    contest.judge(&["report", "--feedback", "pages"]).expect(0);
+    assert!(contest.read("pages/bob.html").contains("yet to be graded"));
+
+    assert!(ungraded(&[]).is_empty());
+    assert!(ungraded(&["--contestant", "ada"]).is_empty());
+    contest.submit("bob", "sum.c", c(""));
+    assert_eq!(ungraded(&["--contestant", "ada"]), ["bob [sum]"]);
+    contest.write("problems/p/tests/1.ans", "no\n");
+    assert_eq!(ungraded(&["--problem", "sum"]), ["cy [p]"]);
+    contest.write("problems/sum/problem.toml", "exclude_languages = ['c']");
+    assert_eq!(ungraded(&["--problem", "p"]), ["ada [sum]", "bob [sum]"]);
+}
+
+#[test]
+fn making_a_folder_readable_runs_its_languages_programs_again() {
+    let (contest, library) = (Contest::expecting_ok(""), tempfile::tempdir().unwrap());
+    let library = library.path().display();
+    std::fs::write(format!("{library}/ok.h"), "#define OK \"ok\"\n").unwrap();
+    contest.submit(
+        "a",
+        "p.c",
+        format!("#include \"{library}/ok.h\"\n{}", c("puts(OK);")),
+    );
+    contest.grade().has("a", "CE", &[]);
+    assert!(
+        !contest.judge(&["grade"]).stderr.contains("a/p"),
+        "a stored result is no news"
+    );
+    contest.write(
+        "judge.toml",
+        format!("[languages.c]\nreadable = ['{library}']"),
+    );
+    contest.grade().has("a", "AC", &[]);
 }

@@ -291,3 +291,72 @@ fn a_compiler_has_limits_of_its_own_and_they_are_named() {
         .has("large", "CE", &["memory limit of 32.0 MiB"])
         .has("fine", "AC", &[]);
 }
+
+#[test]
+fn a_compile_error_is_the_contestants_whatever_it_quotes_and_quotes_it_truly() {
+    let contest = Contest::sum();
+    contest
+        .submit("disk", "sum.c", "#error No space left on device\n")
+        .submit(
+            "quoted",
+            "sum.c",
+            "int main() { return domain.count + remain.c; }\n",
+        );
+    contest.grade().has("disk", "CE", &[]).has(
+        "quoted",
+        "CE",
+        &["sum.c:1", "domain.count + remain.c"],
+    );
+}
+
+#[test]
+fn global_arrays_too_large_to_load_are_over_the_memory_limit() {
+    let contest = Contest::expecting_ok("");
+    let source = format!(
+        "volatile char table[1L << 42];\n{}",
+        c("return table[argc] + 1;")
+    );
+    contest.submit("a", "p.c", source);
+    // Where the kernel is set to promise any amount, the program loads and ends with its own code.
+    let promises_all = std::fs::read("/proc/sys/vm/overcommit_memory").unwrap() == b"1\n";
+    let (verdict, cause) = if promises_all {
+        ("RTE", "exit code 1")
+    } else {
+        ("MLE", "global arrays")
+    };
+    contest.grade().has("a", verdict, &[cause]);
+}
+
+#[test]
+fn a_limit_below_the_helpers_size_or_above_the_hosts_fails_no_small_program() {
+    let threaded = format!(
+        "void *work(void *it) {{ return it; }}\n{}",
+        c(r#"pthread_t it; assert(!pthread_create(&it, 0, work, 0)); puts("ok");"#)
+    );
+    for limit in [4, 1 << 20] {
+        let contest = Contest::expecting_ok(&format!("memory_limit = {limit}"));
+        let report = contest.submit("a", "p.c", &threaded).grade();
+        report.has("a", "AC", &[]);
+        assert_eq!(
+            report.0["warnings"].to_string().contains("of memory free"),
+            limit > 4
+        );
+    }
+}
+
+#[test]
+fn the_shells_soft_limits_are_lifted_and_its_hard_ones_warned_of() {
+    let contest = Contest::expecting_ok("");
+    let check = r#"struct rlimit cpu; getrlimit(RLIMIT_CPU, &cpu); if (cpu.rlim_cur == cpu.rlim_max) puts("ok");"#;
+    contest.submit_prebuilt("a", "p", &c(check));
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        r#"ulimit -S -t 100 && ulimit -f 50000 && exec "$0" grade --json"#,
+        common::JUDGE,
+    ]);
+    let ran = common::Ran::of(shell.current_dir(contest.root())).expect(0);
+    ran.says(&["hard limits", "-f"])
+        .report()
+        .has("a", "AC", &[]);
+}

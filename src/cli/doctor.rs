@@ -17,7 +17,7 @@ use crate::sandbox;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Print the findings as JSON
+    /// Print the diagnosis as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -12,7 +12,7 @@ use crate::model::text::{count, visible};
 pub struct Arguments {
     /// A download from Moodle, Canvas or Brightspace, or a zip of contestants' folders
     archive: PathBuf,
-    /// The problem that the files are for [default: the one that each is named after]
+    /// The problem that the files are for [default: the one that each is named after, or the only one]
     #[arg(long, value_name = "ID")]
     problem: Option<String>,
     /// Replace submissions that are there already

@@ -26,11 +26,11 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
     let selection = Selection::of(&contest, shard::scope_of(&files)?);
     let batch = shard::merge(&Survey::of(&selection)?, files)?;
     let _lock = context::lock(&contest.root)?;
-    let previous = grade::previous_grading(&contest, &selection)?;
+    let outset = grade::outset(&contest, &selection)?;
     if context::interrupt().is_cancelled() {
         return Err(EngineError::Cancelled.into());
     }
-    grade::publish(&contest, batch, previous, arguments.json)
+    grade::publish(&contest, batch, outset, arguments.json)
 }
 
 /// The error names every file that cannot be used.

@@ -1,5 +1,6 @@
 //! `judge report`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -26,8 +27,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
     fn format(&self) -> Result<Format, Failure> {
-        match (self.format, &self.output) {
+        match (self.format, self.file()) {
             (Some(format), _) => Ok(format),
             (None, None) => Ok(Format::Text),
             (None, Some(file)) => Format::from_extension(file).ok_or_else(|| {
@@ -48,9 +53,19 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
         Failure::bad_input("this contest has not been graded yet: run `judge grade`")
     })?;
     let upload = arguments.gradebook.upload(&grading, format)?;
+    let holds_warnings = matches!(
+        format,
+        Format::Text | Format::Markdown | Format::Html | Format::Json
+    );
+    if arguments.feedback.is_some() || !holds_warnings {
+        grading
+            .warnings
+            .iter()
+            .for_each(|warning| terminal::warning(warning));
+    }
     match &arguments.feedback {
         Some(folder) => write_feedback(&grading, folder)?,
-        None => deliver(arguments.output.as_deref(), |style, out| match &upload {
+        None => deliver(arguments.file(), |style, out| match &upload {
             Some(upload) => upload.write(out),
             None => report::render(&grading, format, style, out),
         })?,
@@ -72,10 +87,22 @@ fn deliver(
 
 fn write_feedback(grading: &Grading, folder: &Path) -> Result<(), Failure> {
     std::fs::create_dir_all(folder).map_err(|cause| unwritable(folder, cause))?;
+    let found = std::fs::read_dir(folder).map_err(|cause| unwritable(folder, cause))?;
+    let mut others: BTreeSet<PathBuf> = found.flatten().map(|entry| entry.path()).collect();
     for page in report::feedback_pages(grading) {
         let (name, page) = page.map_err(Failure::host)?;
         let file = folder.join(name);
+        others.remove(&file);
         deliver(Some(&file), |_, out| out.write_all(page.as_bytes()))?;
+    }
+    for file in others
+        .iter()
+        .filter(|file| file.extension().is_some_and(|ending| ending == "html"))
+    {
+        terminal::warning(&format!(
+            "{} is not of this grading, and was left as it is",
+            file.display()
+        ));
     }
     let pages = text::count(grading.standings.len(), "page");
     terminal::note(&format!("wrote {pages} to {}", folder.display()));

@@ -17,7 +17,7 @@ const CONTESTANT: &str = "local";
 pub struct Target {
     /// A source file, an executable or a folder of sources
     pub file: PathBuf,
-    /// The problem [default: the file's name without its extension]
+    /// The problem [default: the one that the file lies in or is named after, or the only one]
     #[arg(long, value_name = "ID")]
     problem: Option<String>,
 }

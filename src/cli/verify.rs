@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Build and run everything again, whatever is stored
     #[arg(long)]
     fresh: bool,
-    /// Print the findings as JSON
+    /// Print the results as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -43,12 +43,11 @@ fn misspelt(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> Option<&'stat
         words(expected).all(excused) && found.next().is_none()
     };
     let has_decimal_comma = |wanted: &[u8], found: &[u8]| {
-        let point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
-        found.contains(&b',') && {
-            let mended: Vec<u8> = found.iter().map(point).collect();
-            number::parse(&mended).is_some() && equal(rules, wanted, &mended)
-        }
+        with_point(found).is_some_and(|found| equal(rules, wanted, &found))
     };
+    let is_scientific = |word: &[u8]| word.contains(&b'e') || word.contains(&b'E');
+    // A bare zero is more likely an integer division than a rounding.
+    let is_zero = |word: &[u8]| word == b"0";
     if right_but_for(&|_, _| false) {
         Some("only whitespace differs")
     } else if right_but_for(&<[u8]>::eq_ignore_ascii_case) {
@@ -57,11 +56,26 @@ fn misspelt(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> Option<&'stat
         Some("the numbers are right, but have a decimal comma in place of a point")
     } else if right_but_for(&number::same_value) {
         Some("the numbers are right, but must be spelt as in the expected output")
-    } else if right_but_for(&number::is_rounded) {
+    } else if right_but_for(&|wanted, found| {
+        is_scientific(found) && number::is_rounded(wanted, found)
+    }) {
+        Some("scientific notation has lost digits: print the numbers in full")
+    } else if right_but_for(&|wanted, found| number::is_rounded(wanted, found) && !is_zero(found)) {
         Some("too few decimals: the numbers are right as far as they go")
+    } else if right_but_for(&|wanted, found| {
+        with_point(found).is_some_and(|found| number::is_rounded(wanted, &found))
+    }) {
+        Some("too few decimals, and a decimal comma in place of a point")
     } else {
         None
     }
+}
+
+/// The number that a word with a decimal comma stands for.
+fn with_point(word: &[u8]) -> Option<Vec<u8>> {
+    let comma = word.iter().position(|&byte| byte == b',')?;
+    let mended = [&word[..comma], b".", &word[comma + 1..]].concat();
+    number::parse(&mended).map(|_| mended)
 }
 
 fn wrong_length(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> Option<String> {

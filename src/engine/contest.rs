@@ -1,4 +1,4 @@
-//! Grades a contest's submissions, and puts results together into a grading.
+//! Grades a contest's submissions.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Mutex;
@@ -7,13 +7,12 @@ use std::sync::atomic::Ordering;
 use rayon::prelude::*;
 
 use super::pool::locked;
-use super::{Engine, EngineError, Entry, Options, Prepared, Reuse};
-use crate::judging::{self, Thoroughness};
+use super::{Engine, EngineError, Entry, Options, Prepared, Reuse, host};
+use crate::judging::Thoroughness;
 use crate::model::{
-    Contest, Earlier, GRADING_FORMAT, Grading, Problem, ProblemSummary, Protection, RunCounts,
-    Scope, Submission, SubmissionResult, text,
+    Contest, Problem, ProblemSummary, Protection, RunCounts, Scope, Submission, SubmissionResult,
+    Verdict,
 };
-use crate::sandbox;
 
 /// The part of a contest to grade. Every submission's problem is among the problems.
 pub struct Selection<'a> {
@@ -85,6 +84,10 @@ impl Engine {
             {
                 return Ok(None);
             }
+            let was_compiled = match &source {
+                Ok(source) => self.fresh || !self.store.has_artifact(source.key)?,
+                Err(_) => false,
+            };
             let (result, runs) = self.judge_source(
                 prepared,
                 submission,
@@ -96,7 +99,9 @@ impl Engine {
                 },
             )?;
             // What was all known already is no news.
-            if runs.executed > 0 || runs.reused == 0 {
+            if runs.executed > 0
+                || (runs.reused == 0 && (was_compiled || result.verdict == Verdict::JudgeError))
+            {
                 locked(&self.finished).push(Entry {
                     contestant: result.contestant.clone(),
                     problem: result.problem.clone(),
@@ -132,7 +137,7 @@ impl Engine {
             .iter()
             .flat_map(|prepared| prepared.warnings.clone())
             .collect();
-        warnings.extend(stack_warning(&selection.problems));
+        warnings.extend(host::warnings(&selection.problems));
         Ok(Batch {
             sandbox: self.protection,
             problems: prepared.iter().map(Prepared::summary).collect(),
@@ -145,105 +150,4 @@ impl Engine {
             warnings,
         })
     }
-}
-
-fn stack_warning(problems: &[&Problem]) -> Option<String> {
-    let stack = sandbox::largest_stack()
-        .filter(|&stack| problems.iter().any(|problem| problem.limits.memory > stack))?;
-    Some(format!(
-        "this shell limits the stack to {stack}, below the memory limit, so deep recursion may \
-         crash: raise `ulimit -Hs`"
-    ))
-}
-
-/// What the batch leaves out is kept from the previous grading, as far as it is still handed in.
-pub fn assemble(contest: &Contest, batch: Batch, previous: Option<&Earlier>) -> Grading {
-    let mut warnings = [contest.warnings.clone(), batch.warnings].concat();
-    let old_problems = previous.map_or(&[][..], |previous| &previous.problems);
-    let summary = |problem: &Problem| {
-        batch
-            .problems
-            .iter()
-            .chain(old_problems)
-            .find(|summary| summary.id == problem.id)
-            .cloned()
-    };
-    let problems: Vec<ProblemSummary> = contest.problems.iter().filter_map(summary).collect();
-
-    let mut new: HashMap<(String, String), SubmissionResult> = batch
-        .results
-        .into_iter()
-        .map(|result| ((result.problem.clone(), result.path.clone()), result))
-        .collect();
-    let old: HashMap<(&str, &str), &SubmissionResult> = previous
-        .iter()
-        .flat_map(|previous| &previous.results)
-        .map(|result| ((&*result.problem, &*result.path), result))
-        .collect();
-    let (mut results, mut ungraded) = (Vec::new(), 0);
-    for submission in &contest.submissions {
-        let kept = || {
-            old.get(&(&*submission.problem, &*submission.path))
-                .map(|&result| result.clone())
-        };
-        match new
-            .remove(&(submission.problem.clone(), submission.path.clone()))
-            .or_else(kept)
-        {
-            Some(result) => results.push(SubmissionResult {
-                contestant: submission.contestant.clone(),
-                time: submission.time,
-                ..result
-            }),
-            None => ungraded += 1,
-        }
-    }
-    if ungraded > 0 {
-        warnings.push(format!(
-            "{} not graded yet: run `judge grade`",
-            text::count(ungraded, "submission")
-        ));
-    }
-    for problem in &problems {
-        let is_stale = |result: &&SubmissionResult| {
-            result.problem == problem.id && result.problem_digest != problem.digest
-        };
-        let stale = results.iter().filter(is_stale).count();
-        if stale > 0 {
-            warnings.push(format!(
-                "{0} has changed since {1} of its results were made: run `judge grade \
-                 --problem {0}`",
-                problem.id, stale
-            ));
-        }
-    }
-    if results.iter().any(|result| result.cut_short) {
-        warnings.push(
-            "graded with --fail-fast: cases after a failure were not run, so scores may be too low"
-                .into(),
-        );
-    }
-
-    let mut grading = Grading {
-        format: GRADING_FORMAT,
-        title: contest.title.clone(),
-        graded_at: jiff::Timestamp::now(),
-        sandbox: results
-            .iter()
-            .map(|result| result.sandbox)
-            .max()
-            .unwrap_or(batch.sandbox),
-        rules: contest.rules.clone(),
-        runs: batch.runs,
-        warnings,
-        standings: judging::standings(&contest.rules, &problems, &contest.contestants, &results),
-        problems,
-        contestants: contest.contestants.clone(),
-        results,
-        changes: Vec::new(),
-    };
-    grading.changes = previous
-        .map(|previous| judging::changes(&previous.standings, &grading.standings))
-        .unwrap_or_default();
-    grading
 }

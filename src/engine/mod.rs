@@ -1,10 +1,12 @@
 //! Plans the runs, drives the thread pool, and sends events to one collector.
 
+mod assemble;
 mod confinement;
 mod contest;
 mod error;
 mod expected;
 mod gate;
+mod host;
 mod pool;
 mod prepare;
 mod programs;
@@ -16,8 +18,9 @@ mod time_limit;
 mod toolchains;
 pub mod verify;
 
+pub use assemble::{Outset, assemble};
 pub use confinement::{hidden_paths, try_backend};
-pub use contest::{Batch, Selection, assemble};
+pub use contest::{Batch, Selection};
 pub use error::EngineError;
 pub use pool::{Engine, Entry, Event, Setup};
 pub use prepare::Prepared;

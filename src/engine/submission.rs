@@ -9,8 +9,8 @@ use crate::judging::{
     self, Allowance, BuildFailure, Executable, Fault, Recipe, Source, Thoroughness,
 };
 use crate::model::{
-    CaseResult, Problem, ProblemLimits, Program, RunCounts, Score, Submission, SubmissionResult,
-    Verdict,
+    CaseResult, Digest, Problem, ProblemLimits, Program, RunCounts, Score, Submission,
+    SubmissionResult, Verdict,
 };
 
 type Announce<'a> = &'a (dyn Fn(&CaseResult, &SubmissionResult) + Sync);
@@ -161,14 +161,9 @@ impl Engine {
                     runs.results(cases, stop)
                 })?;
                 (counts, advanced) = (runs.counts, runs.advanced);
-                let judge_error = scored
-                    .cases
-                    .iter()
-                    .find(|case| case.verdict == Verdict::JudgeError);
+
                 result = SubmissionResult {
-                    message: judge_error
-                        .map(|case| format!("on case {}: {}", case.name, case.message))
-                        .unwrap_or_default(),
+                    message: scored.fault.unwrap_or_default(),
                     main_class: compiled.build.main_class.clone(),
                     cut_short: options.thoroughness == Thoroughness::FailFast
                         && scored
@@ -217,6 +212,7 @@ impl Engine {
             source_digest: source.map(|source| source.digest),
             main_class: None,
             problem_digest: prepared.digest,
+            made_from: Digest::default(),
             cut_short: false,
             host: self.host.clone(),
             sandbox: self.protection,

@@ -6,6 +6,7 @@ use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use super::command::Blanks;
+use super::elf::Elf;
 use super::source::{self, OUTPUT};
 use super::worker::capture;
 use super::{BuildFailure, Fault, Recipe, Source, Worker, java, tool};
@@ -40,6 +41,16 @@ impl Executable {
             sources: source_names(source),
             build,
         }
+    }
+
+    /// What loading it reserves, where it is machine code.
+    pub(super) fn static_size(&self) -> ByteSize {
+        let binary = self
+            .files
+            .iter()
+            .find(|file| file.name == Path::new(OUTPUT));
+        let elf = binary.and_then(|file| Elf::of(&file.bytes));
+        elf.map_or(ByteSize(0), |elf| elf.size_in_memory())
     }
 
     /// `memory` is the limit that a managed runtime is told.
@@ -109,18 +120,12 @@ impl Source {
         let (Recipe::Prebuilt, [file]) = (&self.recipe, &self.files[..]) else {
             return Ok(());
         };
-        let this_machine = if cfg!(target_arch = "x86_64") {
-            62
-        } else {
-            183
-        };
+
+        let elf = Elf::of(&file.bytes);
         let what = match &file.bytes[..] {
             [b'#', b'!', ..] => return Ok(()),
-            [0x7f, b'E', b'L', b'F', 2, ..]
-                if file.bytes.get(18..20) == Some(&[this_machine, 0]) =>
-            {
-                return Ok(());
-            }
+            _ if elf.as_ref().is_some_and(Elf::is_cut_short) => "is cut short",
+            _ if elf.is_some() => return Ok(()),
             [0x7f, b'E', b'L', b'F', ..] => "is built for another processor, or for 32 bits",
             [b'M', b'Z', ..] => "is a Windows program",
             [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => {
@@ -169,7 +174,12 @@ impl Worker {
             },
         )?;
         if outcome.exit != Exit::Code(0) || tool::passed_limit(&outcome, source.limits).is_some() {
-            return Err(rejection(source, &outcome, &printed));
+            return Err(rejection(
+                source,
+                &outcome,
+                &printed,
+                sandbox.scratch.room()?,
+            ));
         }
 
         Ok(sandbox)
@@ -231,9 +241,14 @@ impl Worker {
     }
 }
 
-fn rejection(source: &Source, outcome: &Outcome, printed: &[u8]) -> BuildFailure {
+/// `room` is what the disk that it worked on has free.
+fn rejection(source: &Source, outcome: &Outcome, printed: &[u8], room: ByteSize) -> BuildFailure {
     let said = [text::head(printed, 2 * MESSAGE_LIMIT), &outcome.stderr.head].concat();
-    let mentions = |words: &str| memchr::memmem::find(&said, words.as_bytes()).is_some();
+    // Compilers quote the source, which may say anything.
+    let mentions = |words: &str| {
+        let is_in = |text: &[u8]| memchr::memmem::find(text, words.as_bytes()).is_some();
+        is_in(&said) && !source.files.iter().any(|file| is_in(&file.bytes))
+    };
     let too_large = mentions("File size limit exceeded") || mentions("File too large");
     let cause = match tool::passed_limit(outcome, source.limits) {
         Some(limit) => format!("the compiler {limit}\n"),
@@ -249,7 +264,9 @@ fn rejection(source: &Source, outcome: &Outcome, printed: &[u8]) -> BuildFailure
     let message = (cause + &text::clipped(&said, MESSAGE_LIMIT))
         .trim_end()
         .to_owned();
-    if tool::host_was_at_fault(outcome, source.limits) || mentions("No space left on device") {
+    if tool::host_was_at_fault(outcome, source.limits)
+        || (mentions("No space left on device") && room < source.limits.output)
+    {
         return Fault::Judge(format!("the host could not finish compiling: {message}")).into();
     }
     BuildFailure::Rejected(message)

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::model::{Change, Mark, Standing};
 
-/// The cells whose verdict or score changed, by contestant and problem; then the changed ranks of
-/// those who are on both scoreboards, best first.
+/// The cells whose verdict or score changed, by contestant and problem; then the changed penalties
+/// and ranks of those who are on both scoreboards, best first.
 pub fn changes(before: &[Standing], after: &[Standing]) -> Vec<Change> {
     let (old, new) = (marks(before), marks(after));
     let cells: BTreeSet<_> = old.keys().chain(new.keys()).collect();
@@ -19,19 +19,28 @@ pub fn changes(before: &[Standing], after: &[Standing]) -> Vec<Change> {
             after: new.get(cell).copied(),
         });
 
-    let old_ranks: HashMap<_, _> = before
-        .iter()
-        .map(|row| (&row.contestant, row.rank))
-        .collect();
-    let ranks = after.iter().filter_map(|row| {
-        let before = *old_ranks.get(&row.contestant)?;
-        (before != row.rank).then(|| Change::Rank {
-            contestant: row.contestant.clone(),
+    let old_rows: HashMap<_, _> = before.iter().map(|row| (&row.contestant, row)).collect();
+    let rows = || {
+        after
+            .iter()
+            .filter_map(|row| Some((*old_rows.get(&row.contestant)?, row)))
+    };
+    let penalties = rows().filter_map(|(old, new)| {
+        let (before, after) = old.penalty_minutes.zip(new.penalty_minutes)?;
+        (before != after).then(|| Change::Penalty {
+            contestant: new.contestant.clone(),
             before,
-            after: row.rank,
+            after,
         })
     });
-    results.chain(ranks).collect()
+    let ranks = rows()
+        .filter(|(old, new)| old.rank != new.rank)
+        .map(|(old, new)| Change::Rank {
+            contestant: new.contestant.clone(),
+            before: old.rank,
+            after: new.rank,
+        });
+    results.chain(penalties).chain(ranks).collect()
 }
 
 fn marks(standings: &[Standing]) -> BTreeMap<(&str, &str), Mark> {

@@ -128,7 +128,7 @@ pub(super) fn read_ruling(
             &stderr,
             worth,
         ),
-        (Ok(code), Protocol::Testlib) => testlib(code, &stderr, worth),
+        (Ok(code), Protocol::Testlib) => testlib(code, &outcome.stderr, worth),
     };
     Ok(ruling.unwrap_or_else(|cause| {
         let said = if stderr.is_empty() {

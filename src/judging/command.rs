@@ -85,6 +85,8 @@ impl Blanks<'_> {
             "LANG=C.UTF-8",
             "LC_ALL=C.UTF-8",
             "TZ=UTC",
+            // The leak check needs a second process, and would fail a correct program.
+            "ASAN_OPTIONS=detect_leaks=0",
             "HOME={scratch}",
             "TMPDIR={scratch}",
         ]
@@ -134,6 +136,7 @@ impl Blanks<'_> {
             .recipe
             .language()
             .map_or(0, |language| language.memory_allowance.as_u64());
+        let memory = self.memory.min(sandbox::largest_reservation());
         Some(match name {
             "dir" => self.dir.into(),
             "scratch" => self.scratch.into(),
@@ -142,15 +145,13 @@ impl Blanks<'_> {
             "sources" => self.dir.join(self.sources.first()?).into(),
             "class" => self.class?.into(),
             "toolchain" => self.toolchain()?.home.clone().into(),
-            "heap_mib" => ((self.memory.as_u64() + allowance / 3) >> 20)
-                .to_string()
-                .into(),
+            "heap_mib" => ((memory.as_u64() + allowance / 3) >> 20).to_string().into(),
             "stack_kib" => {
                 // A runtime must see its stack end before the kernel does.
                 let hosts = sandbox::largest_stack().map_or(LARGEST_MANAGED_STACK, |stack| {
                     ByteSize(stack.as_u64() / 8 * 7)
                 });
-                (self.memory.min(LARGEST_MANAGED_STACK).min(hosts).as_u64() >> 10)
+                (memory.min(LARGEST_MANAGED_STACK).min(hosts).as_u64() >> 10)
                     .to_string()
                     .into()
             }

@@ -2,10 +2,11 @@
 
 use bytesize::ByteSize;
 
+use super::ruling::Ruling;
 use super::worker::SUBMISSION_SCRATCH;
-use super::{Allowance, Recipe};
+use super::{Allowance, Executable, Recipe};
 use crate::model::{Verdict, text};
-use crate::sandbox::{Exit, MAX_SCRATCH_FILES, MAX_TASKS, Outcome, Stop};
+use crate::sandbox::{self, Exit, MAX_SCRATCH_FILES, MAX_TASKS, Outcome, Stop};
 
 /// `None` for a clean exit within all limits.
 pub(super) fn failure(
@@ -13,19 +14,10 @@ pub(super) fn failure(
     written: ByteSize,
     output_limit: ByteSize,
     allowance: &Allowance,
-    recipe: &Recipe,
+    program: &Executable,
 ) -> Option<(Verdict, String)> {
-    let said = |words: &str| {
-        [&outcome.stderr.head, &outcome.stderr.tail]
-            .iter()
-            .any(|part| memchr::memmem::find(part, words.as_bytes()).is_some())
-    };
+    let said = |words: &str| outcome.stderr.holds(words);
     let crashed = outcome.exit != Exit::Code(0);
-    let heap_is_full = || {
-        recipe
-            .language()
-            .is_some_and(|language| language.out_of_memory.iter().any(|words| said(words)))
-    };
     let (cpu, limit) = (text::duration(outcome.cpu), text::duration(allowance.time));
     Some(match outcome.stopped {
         _ if outcome.memory > allowance.memory => (
@@ -39,11 +31,15 @@ pub(super) fn failure(
             Verdict::OutputLimit,
             format!("printed more than the output limit of {output_limit}"),
         ),
-        _ if crashed && heap_is_full() => (
+        _ if crashed && heap_is_full(outcome, program) => {
+            (Verdict::MemoryLimit, filled_heap(allowance))
+        }
+        _ if too_large_to_load(outcome, program, allowance) => (
             Verdict::MemoryLimit,
             format!(
-                "filled its heap; the memory limit is {}",
-                allowance.stated_memory
+                "its global arrays take {}, too much to load; the memory limit is {}",
+                program.static_size(),
+                allowance.memory
             ),
         ),
         Some(_) if outcome.cpu > allowance.time => (
@@ -83,6 +79,11 @@ pub(super) fn failure(
             ),
         ),
         _ if crashed => {
+            if let Some(said) = lacking(outcome, written, program) {
+                let advice = "this machine lacks something that the executable needs: install it, or have the \
+                              program linked statically";
+                return Some((Verdict::JudgeError, format!("{advice}. {said}")));
+            }
             let forked = [
                 "fork",
                 "subprocess",
@@ -102,6 +103,65 @@ pub(super) fn failure(
         }
         _ => return None,
     })
+}
+
+/// Java and Python exit with 0 when a thread dies, and contestants do their work in one to get a
+/// larger stack. So the cause of a wrong answer may be on standard error.
+pub(super) fn with_cause(
+    ruling: Ruling,
+    outcome: &Outcome,
+    allowance: &Allowance,
+    program: &Executable,
+) -> Ruling {
+    if ruling.verdict != Verdict::WrongAnswer {
+        ruling
+    } else if heap_is_full(outcome, program) {
+        Ruling::new(Verdict::MemoryLimit, filled_heap(allowance))
+    } else if outcome.stderr.holds("Exception in thread ") {
+        let message = format!("a thread died of an exception; {}", ruling.message);
+        Ruling { message, ..ruling }
+    } else {
+        ruling
+    }
+}
+
+fn heap_is_full(outcome: &Outcome, program: &Executable) -> bool {
+    let mut signs = program
+        .recipe
+        .language()
+        .into_iter()
+        .flat_map(|it| &it.out_of_memory);
+    signs.any(|words| outcome.stderr.holds(words))
+}
+
+fn filled_heap(allowance: &Allowance) -> String {
+    format!(
+        "filled its heap; the memory limit is {}",
+        allowance.stated_memory
+    )
+}
+
+/// The kernel answers with SIGSEGV where it cannot even reserve a program's static arrays.
+fn too_large_to_load(outcome: &Outcome, program: &Executable, allowance: &Allowance) -> bool {
+    outcome.exit == Exit::Signal(libc::SIGSEGV)
+        && program.static_size() > allowance.memory.max(sandbox::largest_reservation())
+}
+
+/// What the loader or `env` said of a library or an interpreter that this host lacks.
+fn lacking(outcome: &Outcome, written: ByteSize, program: &Executable) -> Option<String> {
+    let said = text::visible(text::head(
+        outcome.stderr.head.split(|&byte| byte == b'\n').next()?,
+        300,
+    ));
+    let lacks = match outcome.exit {
+        Exit::Code(127) => {
+            said.contains(": error while loading shared libraries: ")
+                || said.starts_with("/usr/bin/env: ")
+        }
+        Exit::Code(1) => said.contains(": version `") && said.contains("' not found (required by "),
+        _ => false,
+    };
+    (lacks && written.as_u64() == 0 && matches!(program.recipe, Recipe::Prebuilt)).then_some(said)
 }
 
 /// Why the machine, not the program, may have decided this run.
@@ -137,7 +197,8 @@ pub(super) fn describe(exit: Exit) -> String {
     let (name, meaning) = match signal {
         libc::SIGSEGV => (
             "SIGSEGV",
-            "segmentation fault: it used memory that is not its own, as through a bad index or pointer",
+            "segmentation fault: it used memory that is not its own, as through a bad index or \
+             pointer, or a local array larger than the memory limit",
         ),
         libc::SIGABRT => (
             "SIGABRT",
@@ -160,6 +221,7 @@ pub(super) fn describe(exit: Exit) -> String {
             "bus error: a misaligned access, or one past the end of a mapped file",
         ),
         libc::SIGPIPE => ("SIGPIPE", "broken pipe: it wrote after the reader had gone"),
+        libc::SIGXCPU => ("SIGXCPU", "a CPU limit that the judge did not set"),
         libc::SIGXFSZ => ("SIGXFSZ", "it wrote too large a file"),
         libc::SIGSYS => (
             "SIGSYS",

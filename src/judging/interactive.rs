@@ -98,7 +98,7 @@ impl Worker {
                 ByteSize(0),
                 trial.output_limit(),
                 allowance,
-                &program.recipe,
+                program,
             );
             let ruling = match failure.filter(|_| !ended.decided) {
                 Some((Verdict::TimeLimit, message)) if played.cpu <= allowance.time => Ruling::new(
@@ -107,9 +107,13 @@ impl Worker {
                 ),
                 Some((verdict, message)) => Ruling::new(verdict, message),
                 None if ended.ruling.verdict == Verdict::Accepted && !jury.checkers.is_empty() => {
-                    self.check(&record, trial, jury)?
+                    let checked = self.check(&record, trial, jury)?;
+                    let stands = checked.verdict == Verdict::Accepted;
+                    let award = checked.award.or(ended.ruling.award.filter(|_| stands));
+                    Ruling { award, ..checked }
                 }
-                None => ended.ruling,
+                None if ended.decided => ended.ruling,
+                None => ending::with_cause(ended.ruling, played, allowance, program),
             };
             return Ok(Judged {
                 result: trial::case_result(ruling, played, &[]),

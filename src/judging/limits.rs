@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Recipe;
 use super::worker::SUBMISSION_SCRATCH;
-use crate::sandbox::Limits;
+use crate::sandbox::{self, Limits};
 
 /// A run may go on to this many times its limit. One that ends sooner than that, but late, may have
 /// been slowed by its neighbours, and is run again alone.
@@ -67,7 +67,8 @@ impl Allowance {
                 self.patience()
             },
             memory: self.memory,
-            stack: self.memory + STACK_HEADROOM,
+            // The C library reserves this much for each new thread.
+            stack: (self.memory + STACK_HEADROOM).min(sandbox::largest_reservation()),
             output,
             file_size: output.max(SUBMISSION_SCRATCH),
         }

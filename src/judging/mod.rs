@@ -5,6 +5,7 @@ mod changes;
 mod checker;
 mod command;
 mod data;
+mod elf;
 mod ending;
 mod fault;
 mod interactive;

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::model::{Award, CheckerScore, Mismatch, Score, Verdict, Worth, text};
-use crate::sandbox::File;
+use crate::sandbox::{Excerpt, File};
 
 const MESSAGE_LIMIT: usize = 500;
+const NO_REASON: &str = "rejected, with no reason given";
 
 pub(super) const FEEDBACK: &str = "feedback/";
 
@@ -91,9 +92,7 @@ pub(super) fn kattis(
         .filter(|message| !message.is_empty())
         .collect();
     let message = match verdict {
-        Verdict::WrongAnswer if messages.is_empty() && stderr.is_empty() => {
-            "rejected, with no reason given".to_owned()
-        }
+        Verdict::WrongAnswer if messages.is_empty() && stderr.is_empty() => NO_REASON.to_owned(),
         Verdict::WrongAnswer if messages.is_empty() => stderr.to_owned(),
         _ => messages.join(" "),
     };
@@ -109,32 +108,36 @@ pub(super) fn kattis(
     })
 }
 
-pub(super) fn testlib(code: i32, stderr: &str, worth: Worth) -> Result<Ruling, String> {
+pub(super) fn testlib(code: i32, stderr: &Excerpt, worth: Worth) -> Result<Ruling, String> {
+    let both_ends = [&stderr.head[..], b"\n", &stderr.tail].concat();
+    let both_ends = String::from_utf8_lossy(&both_ends);
+    // Debug lines may come before the ruling, and the contestant's own words after it.
+    let mut lines = both_ends.lines().map(str::trim);
+    let line = lines.find(|line| is_ruling(line, code) || is_crash_report(line));
+    if line.is_some_and(|line| !is_ruling(line, code)) {
+        return Err(format!("crashed with exit code {code}"));
+    }
+    let said = one_line(&stderr.head);
+    let message = match line {
+        Some(line) if !said.contains(line) && !line.starts_with(said.trim_end_matches('…')) => {
+            one_line(line.as_bytes())
+        }
+        _ => said,
+    };
     // `_pc(n)` exits with n, which collides with the other codes, so its words are looked at first.
-    let percentage = stderr
-        .strip_prefix("partially correct (")
-        .and_then(|rest| rest.split_once(')'));
-    let stated = match (percentage, code) {
-        (Some((percent, _)), _) => Some(Stated::Share(number(percent)? / 100.0)),
+    let stated = match (line.and_then(percentage), code) {
+        (Some(percent), _) => Some(Stated::Share(number(percent)? / 100.0)),
         (None, 0) => None,
-        (None, 1 | 2 | 4 | 8) if is_crash_report(stderr) => {
-            return Err(format!("crashed with exit code {code}"));
+        (None, 1 | 2 | 4 | 8) if message.is_empty() => {
+            return Ok(Ruling::new(Verdict::WrongAnswer, NO_REASON.into()));
         }
-        (None, 1 | 2 | 4 | 8) if stderr.is_empty() => {
-            return Ok(Ruling::new(
-                Verdict::WrongAnswer,
-                "rejected, with no reason given".into(),
-            ));
+        (None, 1 | 2 | 4 | 8) => return Ok(Ruling::new(Verdict::WrongAnswer, message)),
+        (None, 7) => {
+            let points = line.and_then(points);
+            Some(Stated::Points(number(points.ok_or(
+                "ended with exit code 7, but printed no line `points X`",
+            )?)?))
         }
-        (None, 1 | 2 | 4 | 8) => return Ok(Ruling::new(Verdict::WrongAnswer, stderr.to_owned())),
-        (None, 7) => Some(Stated::Points(number(
-            stderr
-                .strip_prefix("points")
-                .unwrap_or(stderr)
-                .split_whitespace()
-                .next()
-                .unwrap_or_default(),
-        )?)),
         (None, 3) => return Err("reported a fault in the problem".into()),
         (None, _) => {
             return Err(format!(
@@ -150,22 +153,42 @@ pub(super) fn testlib(code: i32, stderr: &str, worth: Worth) -> Result<Ruling, S
     };
     Ok(Ruling {
         award,
-        ..Ruling::new(verdict, stderr.to_owned())
+        ..Ruling::new(verdict, message)
     })
 }
 
-/// Python, Java and Go die with the very exit codes that testlib uses for a wrong answer.
-fn is_crash_report(stderr: &str) -> bool {
-    let is_ruling = ["wrong answer", "wrong output format", "unexpected eof"]
-        .iter()
-        .any(|start| stderr.starts_with(start));
-    let marks = [
+fn percentage(line: &str) -> Option<&str> {
+    Some(line.strip_prefix("partially correct (")?.split_once(')')?.0)
+}
+
+fn points(line: &str) -> Option<&str> {
+    let word = line.strip_prefix("points ")?.split_whitespace().next()?;
+    word.parse::<f64>().is_ok().then_some(word)
+}
+
+/// Whether testlib would print this line as it ends with this code.
+fn is_ruling(line: &str, code: i32) -> bool {
+    let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    percentage(line).is_some()
+        || match code {
+            0 => line == "ok" || starts(&["ok "]),
+            3 => starts(&["FAIL"]),
+            7 => points(line).is_some(),
+            _ => starts(&["wrong answer", "wrong output format", "unexpected eof"]),
+        }
+}
+
+/// Python, Java, Go and Node die with the very exit codes that testlib uses for a wrong answer, or
+/// with 0 where only a thread died.
+fn is_crash_report(line: &str) -> bool {
+    let starts = [
         "Traceback (most recent call last)",
-        "Exception in thread \"",
-        "goroutine 1 [",
-        "(node:internal/",
+        "Exception in thread ",
+        "Node.js v",
     ];
-    !is_ruling && marks.iter().any(|mark| stderr.contains(mark))
+    starts.iter().any(|start| line.contains(start))
+        || line.contains("(node:internal/")
+        || (line.starts_with("goroutine ") && line.ends_with("]:"))
 }
 
 fn award(stated: Option<Stated>, worth: Worth) -> Result<Option<Award>, String> {

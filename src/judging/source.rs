@@ -116,6 +116,12 @@ impl Source {
                 &toolchain.language.compile,
                 &toolchain.language.extensions,
                 &toolchain.language.environment,
+                toolchain
+                    .language
+                    .readable
+                    .iter()
+                    .map(|path| path.as_os_str())
+                    .collect::<Vec<_>>(),
                 toolchain.digest,
                 uses(&toolchain.language, "{class}"),
             )),
@@ -148,12 +154,21 @@ impl Source {
 
     /// Gives a compiler's message the name that the author knows the file by.
     pub fn in_own_names(&self, message: &str) -> String {
-        match &self.renamed {
-            Some((inside, own)) => message
-                .replace(&format!("./{inside}"), inside)
-                .replace(inside, own),
-            None => message.to_owned(),
+        let Some((inside, own)) = &self.renamed else {
+            return message.to_owned();
+        };
+        // The message also quotes code, in which `domain.count` must stay as it is.
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+        let (mut named, mut copied) = (String::new(), 0);
+        for (start, _) in message.match_indices(inside) {
+            let end = start + inside.len();
+            if !message[..start].ends_with(is_in_word) && !message[end..].starts_with(is_in_word) {
+                let before = &message[copied..start];
+                named.extend([before.strip_suffix("./").unwrap_or(before), own]);
+                copied = end;
+            }
         }
+        named + &message[copied..]
     }
 }
 
@@ -247,17 +262,29 @@ fn main_file(
     language: &Language,
     program: &Program,
 ) -> Result<PathBuf, BuildFailure> {
-    let mut sources: Vec<&Path> = files
+    let sources: Vec<&Path> = files
         .iter()
         .map(|file| file.name.as_path())
         .filter(|name| language.is_source(name))
         .collect();
-    sources.sort_by_key(|name| name.components().count());
-    let named = |stem: &std::ffi::OsStr| {
-        sources.iter().find(|name| {
-            name.file_stem()
-                .is_some_and(|own| own.eq_ignore_ascii_case(stem))
-        })
+    // The shallowest wins, so that a library's own `main` is never started.
+    let entries = [
+        "__main__".as_ref(),
+        "main".as_ref(),
+        program.path.file_name().unwrap_or_default(),
+    ];
+    let precedence = |name: &Path| {
+        let stem = name.file_stem()?;
+        let place = entries
+            .iter()
+            .position(|entry| stem.eq_ignore_ascii_case(entry))?;
+        Some((name.components().count(), place))
+    };
+    let named = || {
+        sources
+            .iter()
+            .filter(|name| precedence(name).is_some())
+            .min_by_key(|name| precedence(name))
     };
     let stated = || {
         sources
@@ -265,11 +292,7 @@ fn main_file(
             .find(|name| program.entry.as_deref().map(Path::new) == Some(**name))
     };
     let lone = || sources.first().filter(|_| sources.len() == 1);
-    let found = stated()
-        .or_else(|| named("__main__".as_ref()))
-        .or_else(|| named("main".as_ref()))
-        .or_else(lone)
-        .or_else(|| named(program.path.file_name()?));
+    let found = stated().or_else(named).or_else(lone);
     found.map(|name| name.to_path_buf()).ok_or_else(|| {
         let ending = language.extensions.first().map_or("", String::as_str);
         BuildFailure::Rejected(format!(

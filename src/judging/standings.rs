@@ -90,6 +90,7 @@ fn row(rules: &Rules, contestant: &str, cells: Vec<Cell>) -> (Merit, Standing) {
         solved,
         penalty_minutes: (rules.ranking == Ranking::Icpc).then_some(penalty_minutes),
         pending: problems.iter().any(|cell| cell.pending > 0),
+        ungraded: Vec::new(),
         problems,
     };
     (merit, standing)

@@ -170,16 +170,11 @@ impl Worker {
             Err(error) => return unstartable(error, program),
         };
         drop(input);
-        let ruling = match ending::failure(
-            &outcome,
-            output.size(),
-            limits.output,
-            allowance,
-            &program.recipe,
-        ) {
-            Some((verdict, message)) => Ruling::new(verdict, message),
-            None => rule(self, &output)?,
-        };
+        let ruling =
+            match ending::failure(&outcome, output.size(), limits.output, allowance, program) {
+                Some((verdict, message)) => Ruling::new(verdict, message),
+                None => ending::with_cause(rule(self, &output)?, &outcome, allowance, program),
+            };
         Ok(Judged {
             doubt: ending::doubt(&outcome, allowance),
             result: case_result(ruling, &outcome, &output),

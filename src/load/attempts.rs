@@ -10,7 +10,7 @@ use super::names::{folded, folder_name, some_of, text_of};
 use super::problems::problem_named;
 use super::roster::Ids;
 use super::submissions::{self, Entry, SUBMISSIONS_DIR, relative};
-use super::table::{Names, Table};
+use super::table::{Names, Row, Table};
 use crate::model::{Contest, Problem, Ranking, Submission};
 
 const ATTEMPTS_FILE: &str = "submissions.csv";
@@ -140,6 +140,16 @@ fn listed(
              day, add the date"
         ));
     }
+    let is_unjoined = |(row, read): &(&Row, &String)| {
+        !row.cell(date).is_empty() && row.cell(time) == *read && read.parse::<f64>().is_ok()
+    };
+    if let Some((row, read)) = table.rows.iter().zip(&times).find(is_unjoined) {
+        warnings.push(format!(
+            "{ATTEMPTS_FILE}:{}: `{read}` is read as minutes since the start, and the date is not \
+             used; if it is a time of day, write it as h:mm",
+            row.line
+        ));
+    }
     let finder = Finder::new(contest, entries);
 
     let mut attempts = Vec::new();
@@ -162,6 +172,11 @@ fn listed(
             attempt.time = Some(elapsed.map_err(|why| fail(format!("`{time}` {why}")))?);
         }
         attempts.push(attempt);
+    }
+    // Rows order the attempts of one minute, and many exports have the newest first.
+    let times = || attempts.iter().filter_map(|attempt| attempt.time);
+    if times().rev().is_sorted() && !times().is_sorted() {
+        attempts.reverse();
     }
     Ok(attempts)
 }

@@ -24,10 +24,11 @@ pub fn is_litter(path: &Path) -> bool {
             .any(|ending| name.ends_with(ending))
 }
 
-/// What compilers leave behind.
+/// What compilers leave behind, and the Python environments that editors put in a project.
 pub fn is_build_product(path: &Path) -> bool {
     ["class", "o", "pyc", "gch"].contains(&extension_of(path).as_str())
         || (path.ends_with("target") && path.with_file_name("Cargo.toml").exists())
+        || path.join("pyvenv.cfg").is_file()
 }
 
 /// A folder's own entries, sorted, with links not followed. A missing folder has none.

@@ -27,8 +27,11 @@ const PLACEHOLDERS: [&str; 9] = [
 ];
 
 const ALIASES: [(&str, &[&str]); 7] = [
-    ("cpp", &["c++", "cxx", "cc"]),
-    ("executable", &["binary", "prebuilt"]),
+    (
+        "cpp",
+        &["c++", "cxx", "cc", "c++17", "c++20", "cpp17", "cpp20"],
+    ),
+    ("executable", &["binary", "prebuilt", "exe"]),
     ("go", &["golang"]),
     ("javascript", &["js", "node", "nodejs"]),
     ("kotlin", &["kt"]),

@@ -160,10 +160,15 @@ pub fn why_no_program(submission: &Submission) -> Option<&str> {
     (refusal.contestants_fault && refusal.language.is_none()).then_some(&refusal.reason)
 }
 
-/// By contestant, problem, time and path.
+/// By contestant, problem and time. Those with one time keep their order; those with none go by path.
 pub fn sort(submissions: &mut [Submission]) {
     fn key(one: &Submission) -> impl Ord {
-        (&one.contestant, &one.problem, one.time, &one.path)
+        (
+            &one.contestant,
+            &one.problem,
+            one.time,
+            one.time.is_none().then_some(&one.path),
+        )
     }
     submissions.sort_by(|left, right| key(left).cmp(&key(right)));
 }

@@ -81,6 +81,11 @@ fn in_plain_words(message: &str) -> String {
     let unknown = |serdes_word: &str, ours: &str| {
         let rest = message.strip_prefix(&format!("unknown {serdes_word} `"))?;
         let (typed, known) = rest.rsplit_once("`, expected ")?;
+        if ["mode", "tolerance", "exact_integers"].contains(&typed) && ours == "key" {
+            return Some(format!(
+                "`{typed}` belongs under a line `[compare]`, or in judge.toml `[defaults.compare]`"
+            ));
+        }
         let advice = suggestion(typed, known.split('`').skip(1).step_by(2));
         Some(format!("unknown {ours} `{typed}`; {advice}"))
     };

@@ -24,7 +24,7 @@ pub struct Grading {
     pub warnings: Vec<String>,
     pub problems: Vec<ProblemSummary>,
     pub contestants: Vec<Contestant>,
-    /// Sorted by contestant, problem, time and path.
+    /// Sorted by contestant, problem and time.
     pub results: Vec<SubmissionResult>,
     /// Best first.
     pub standings: Vec<Standing>,
@@ -33,7 +33,7 @@ pub struct Grading {
 }
 
 /// What a regrade needs of the grading before it.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Earlier {
     pub problems: Vec<ProblemSummary>,
     pub results: Vec<SubmissionResult>,
@@ -132,6 +132,9 @@ pub struct SubmissionResult {
     /// That of its problem when it was judged.
     #[serde(default)]
     pub problem_digest: Digest,
+    /// Of its own and its problem's files and settings, by which a later partial grading sees a change.
+    #[serde(default)]
+    pub made_from: Digest,
     /// `--fail-fast` left cases out, so the score may be too low.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut_short: bool,
@@ -217,8 +220,11 @@ pub struct Standing {
     /// Under ICPC rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub penalty_minutes: Option<u64>,
-    /// A judge error may yet change this row.
+    /// A judge error, or something in `ungraded`, may yet change this row.
     pub pending: bool,
+    /// The problems for which a partial grading left a submission out, or kept a stale result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ungraded: Vec<String>,
     /// One for each problem attempted, in the order of the problems.
     pub problems: Vec<ProblemStanding>,
 }
@@ -250,6 +256,12 @@ pub enum Change {
         problem: String,
         before: Option<Mark>,
         after: Option<Mark>,
+    },
+    /// In minutes, under ICPC rules.
+    Penalty {
+        contestant: String,
+        before: u64,
+        after: u64,
     },
     Rank {
         contestant: String,

@@ -20,6 +20,8 @@ pub struct Group {
     pub score: ScoreRule,
     /// Judged and shown, but left out of its parent's verdict and score.
     pub ignored: bool,
+    /// The least and the most that a checker's scores may add up to in an accepted group.
+    pub range: Option<(f64, f64)>,
 }
 
 #[derive(Debug, Clone, Serialize)]

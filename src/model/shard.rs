@@ -55,7 +55,7 @@ impl From<Share> for String {
 }
 
 /// The ids that `--problem` and `--contestant` named, sorted. An empty list stands for all.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scope {
     pub problems: Vec<String>,
     pub contestants: Vec<String>,
@@ -98,7 +98,7 @@ pub struct ToolchainSummary {
 }
 
 /// Of the files and settings of all that is in scope, in whichever shard it is graded.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub problems: BTreeMap<String, Digest>,
     pub submissions: Digest,

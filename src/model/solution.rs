@@ -46,4 +46,6 @@ pub struct Promise {
     pub bounds_time: bool,
     /// Part of some case's message.
     pub message: Option<String>,
+    /// Another way to keep it.
+    pub otherwise: Option<Box<Promise>>,
 }

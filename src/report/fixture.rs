@@ -112,6 +112,7 @@ pub fn judged(contestant: &str, problem: &str, mut cases: Vec<CaseResult>) -> Su
         source_digest: Some(Digest::of(&(contestant, problem))),
         main_class: None,
         problem_digest: Default::default(),
+        made_from: Default::default(),
         cut_short: false,
         host: "host".into(),
         sandbox: Protection::Namespaces,
@@ -189,6 +190,7 @@ fn standing(results: &[SubmissionResult]) -> Standing {
         solved: results.iter().filter(|result| result.solved).count(),
         penalty_minutes: None,
         pending: results.iter().any(|result| result.score.is_none()),
+        ungraded: Vec::new(),
         problems: results.iter().map(cell).collect(),
     }
 }

@@ -11,7 +11,7 @@ pub struct Gradebook<'a> {
     pub title: &'a str,
     /// `None` where a score has no upper bound.
     pub points: Option<Score>,
-    /// `None` while a judge error may change it.
+    /// `None` while it is pending.
     pub grades: Vec<(&'a Contestant, Option<Score>)>,
     pub warnings: Vec<String>,
 }
@@ -34,7 +34,14 @@ impl<'a> Gradebook<'a> {
             let cells = cells.filter(|cell| counted.contains(&*cell.problem));
             attempted.extend(cells.clone().map(|cell| &cell.problem));
             let scores = cells.map(|cell| cell.score.filter(|_| cell.pending == 0));
-            totals.insert(&row.contestant, scores.sum::<Option<Score>>());
+            let is_whole = row
+                .ungraded
+                .iter()
+                .all(|id| only.is_some_and(|only| only.id != *id));
+            totals.insert(
+                &row.contestant,
+                scores.sum::<Option<Score>>().filter(|_| is_whole),
+            );
         }
         let grade = |contestant: &'a Contestant| {
             let total = totals.get(&contestant.id).copied();
@@ -50,7 +57,7 @@ impl<'a> Gradebook<'a> {
                 ignored.map(|problem| &problem.id),
             ),
             listing(
-                "left blank because of a judge error",
+                "left blank because of a judge error or an ungraded submission",
                 pending.map(|(contestant, _)| &contestant.id),
             ),
         ];

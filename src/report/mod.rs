@@ -30,6 +30,7 @@ pub use text::Style;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// The scoreboard, for a terminal
+    #[value(alias = "txt")]
     Text,
     /// Every result, for scripts
     Json,
@@ -38,8 +39,10 @@ pub enum Format {
     /// The scoreboard, for a spreadsheet
     Csv,
     /// The scoreboard and the reasons for failures
+    #[value(alias = "md")]
     Markdown,
     /// A test for each run, for CI
+    #[value(alias = "xml")]
     Junit,
     /// The scoreboard of the CLICS Contest API, version 2026-01
     Clics,

@@ -14,7 +14,8 @@ use crate::model::{
 /// What a reader needs to be told about the scoreboard's signs.
 pub fn legend(grading: &Grading) -> impl Iterator<Item = &'static str> {
     let icpc = "+2 (42): solved in minute 42, after 2 failed attempts. -2: unsolved after 2.";
-    let pending = "? waits on a judge error, and may change when that is mended.";
+    let pending =
+        "? may change: it waits on a judge error, or on a submission that is yet to be graded.";
     let icpc = (grading.rules.ranking == Ranking::Icpc).then_some(icpc);
     let pending = (grading.standings.iter().any(|row| row.pending)).then_some(pending);
     icpc.into_iter().chain(pending)
@@ -163,6 +164,11 @@ pub fn change(change: &Change, index: &Index) -> String {
             mark(before, "nothing"),
             mark(after, "removed"),
         ),
+        Change::Penalty {
+            contestant,
+            before,
+            after,
+        } => format!("{}: penalty {before} -> {after}", index.name(contestant)),
         Change::Rank {
             contestant,
             before,

@@ -7,6 +7,7 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -48,6 +49,12 @@ impl Folder {
         empty(&self.path)
             .and_then(|()| self.handle.set_modified(SystemTime::UNIX_EPOCH))
             .step("empty a sandbox folder")
+    }
+
+    /// What its file system has free.
+    pub fn room(&self) -> Result<ByteSize, Error> {
+        let disk = rustix::fs::fstatvfs(&self.handle).step("inspect a sandbox folder")?;
+        Ok(ByteSize(disk.f_bavail * disk.f_frsize))
     }
 
     pub fn add_folder(&self, name: &Path) -> Result<(), Error> {

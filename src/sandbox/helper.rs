@@ -14,7 +14,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use super::protocol::{Channel, Greeting, Paths, Reply, Request};
 use super::spawn::Spawner;
 use super::watch::Run;
-use super::{Backend, Command, Error, Outcome, Policy, Step, folder, namespaces, processes};
+use super::{Backend, Command, Error, Outcome, Policy, Step, folder, host, namespaces, processes};
 
 pub(super) const HELPER_ARGUMENT: &str = "__sandbox";
 
@@ -116,6 +116,7 @@ fn help(channel: &mut Channel, policy: &Policy, home: Option<&Path>) -> Result<(
         },
     )
     .step("turn off core dumps")?;
+    host::lift_soft_limits().step("lift the shell's limits")?;
     if policy.backend != Backend::None {
         give_up_rights().step("give up rights")?;
     }

@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use bytesize::ByteSize;
-use rustix::process::{Resource, getrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// Free memory, or what the judge's own cgroup leaves (as in a container) if that is less.
 pub fn available_memory() -> Option<ByteSize> {
@@ -12,9 +13,48 @@ pub fn available_memory() -> Option<ByteSize> {
     free.into_iter().chain(cgroup_room()).min()
 }
 
+/// The most that one mapping should ask for. The kernel refuses more than the host has, even if
+/// none of it is ever touched.
+pub fn largest_reservation() -> ByteSize {
+    static LARGEST: LazyLock<u64> = LazyLock::new(|| {
+        let host = rustix::system::sysinfo();
+        host.totalram * u64::from(host.mem_unit) / 8 * 7
+    });
+    ByteSize(*LARGEST)
+}
+
 /// The hard limit on a stack, where there is one.
 pub fn largest_stack() -> Option<ByteSize> {
     getrlimit(Resource::Stack).maximum.map(ByteSize)
+}
+
+/// Those that would stop a program that keeps to the judge's own limits, with their `ulimit` flags.
+const HINDERING_LIMITS: [(Resource, &str); 4] = [
+    (Resource::As, "-v"),
+    (Resource::Data, "-d"),
+    (Resource::Cpu, "-t"),
+    (Resource::Fsize, "-f"),
+];
+
+/// The flags of the shell's hard limits that programs inherit and the judge cannot lift.
+pub fn inherited_limits() -> Vec<&'static str> {
+    let limits = HINDERING_LIMITS.into_iter();
+    limits
+        .filter_map(|(resource, flag)| getrlimit(resource).maximum.map(|_| flag))
+        .collect()
+}
+
+pub(super) fn lift_soft_limits() -> rustix::io::Result<()> {
+    HINDERING_LIMITS.into_iter().try_for_each(|(resource, _)| {
+        let maximum = getrlimit(resource).maximum;
+        setrlimit(
+            resource,
+            Rlimit {
+                current: maximum,
+                maximum,
+            },
+        )
+    })
 }
 
 fn cgroup_room() -> Option<ByteSize> {

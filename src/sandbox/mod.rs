@@ -31,6 +31,6 @@ pub use cancel::Cancel;
 pub use client::Sandbox;
 pub use folder::File;
 pub use helper::serve_if_helper;
-pub use host::{available_memory, largest_stack};
+pub use host::{available_memory, inherited_limits, largest_reservation, largest_stack};
 pub use memory_file::{Contents, MemoryFile};
 pub use types::*;

@@ -151,6 +151,15 @@ fn wait(id: libc::pid_t, flags: libc::c_int) -> io::Result<Option<Reaped>> {
     }))
 }
 
+/// The most that a child's peak can owe to the calling process, with room for the kernel's rounding.
+pub fn inherited_peak() -> ByteSize {
+    // SAFETY: all zeroes is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: the call only writes to that variable.
+    unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut usage) };
+    ByteSize::kib(usage.ru_maxrss as u64 + 512)
+}
+
 pub fn reap(id: Pid) -> io::Result<Reaped> {
     wait(id.as_raw_nonzero().get(), 0)?.ok_or_else(|| io::ErrorKind::WouldBlock.into())
 }

@@ -32,6 +32,7 @@ pub struct Spawner {
     own_group: bool,
     hard_stack_limit: Option<u64>,
     open_files: u64,
+    largest_file: u64,
     stack: Vec<u128>,
 }
 
@@ -75,6 +76,7 @@ impl Spawner {
                 .maximum
                 .unwrap_or(u64::MAX)
                 .min(OPEN_FILES),
+            largest_file: getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX),
             stack: vec![0; CHILD_STACK / size_of::<u128>()],
         })
     }
@@ -105,7 +107,7 @@ impl Spawner {
                 (Resource::Stack, stack),
                 (
                     Resource::Fsize,
-                    fixed(command.limits.file_size.as_u64() + 1),
+                    fixed(self.largest_file.min(command.limits.file_size.as_u64() + 1)),
                 ),
                 (Resource::Nofile, fixed(self.open_files)),
             ],

@@ -99,6 +99,13 @@ pub struct Excerpt {
     pub tail: Vec<u8>,
 }
 
+impl Excerpt {
+    pub fn holds(&self, words: &str) -> bool {
+        let is_in = |part: &[u8]| memchr::memmem::find(part, words.as_bytes()).is_some();
+        is_in(&self.head) || is_in(&self.tail)
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cancelled")]

@@ -79,10 +79,20 @@ impl Run<'_> {
             wall,
             waited: seen.waited,
             memory: all()
-                .map(|process| process.memory)
+                .map(|process| self.own_peak(process.memory))
                 .fold(seen.memory, Ord::max),
             stderr,
         })
+    }
+
+    /// The kernel starts a program's peak at the helper's, so a figure no higher than that is no
+    /// evidence of passing the limit.
+    fn own_peak(&self, reported: ByteSize) -> ByteSize {
+        if reported > self.limits.memory && reported <= processes::inherited_peak() {
+            self.limits.memory
+        } else {
+            reported
+        }
     }
 
     fn watch(&self, seen: &mut Seen, stderr: &mut Excerpt) -> Result<Option<Stop>, Error> {

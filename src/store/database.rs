@@ -89,6 +89,14 @@ impl Store {
         row.map(decode).transpose()
     }
 
+    pub fn has_artifact(&self, key: Digest) -> Result<bool, StoreError> {
+        self.with(|connection| {
+            connection
+                .prepare_cached("SELECT 1 FROM artifacts WHERE key = ?")?
+                .exists([key.as_bytes()])
+        })
+    }
+
     pub fn put_artifact(&self, key: Digest, value: &impl Serialize) {
         if self.connection.is_some() {
             let value = postcard::to_stdvec(value).expect("artifacts are plain data");

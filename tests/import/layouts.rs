@@ -206,3 +206,17 @@ fn a_class_list_chooses_the_folders_and_loses_nothing() {
     let ran = contest.import(&zip_of(&["foxred_13_3_a.c"]), &[]).expect(0);
     ran.says(&["foxred-13/sum.c", "kept apart"]);
 }
+
+#[test]
+fn folders_with_numbers_in_their_names_are_no_canvas_download() {
+    let contest = Contest::of_two();
+    let archive = zip_of(&["team_1_2024_x/sum.c", "team_2_2024_x/sum.c"]);
+    contest
+        .import(&archive, &[])
+        .expect(0)
+        .says(&["Zip of folders"]);
+    assert_eq!(
+        contest.handed_in(),
+        ["team_1_2024_x/sum.c", "team_2_2024_x/sum.c"]
+    );
+}

@@ -371,3 +371,13 @@ fn what_is_not_supported_is_refused_by_name() {
     contest.submit("ada", "p.c", echo_after(""));
     (contest.judge(&["grade", "--json"]).expect(3).report()).has("ada", "JE", &["multi-pass"]);
 }
+
+#[test]
+fn a_file_whose_name_the_format_forbids_is_no_case() {
+    let contest = package("", &[("secret/1", 1), ("secret/1 (copy)", 2)]);
+    contest.submit("a", "p.c", echo_after("n = 1"));
+    let ran = contest
+        .judge(&["grade", "--json"])
+        .says(&["1 (copy).in left out"]);
+    assert_eq!(ran.report().cases("a"), "AC");
+}

@@ -142,3 +142,27 @@ fn a_new_validator_scores_within_a_cases_maximum() {
     scores(&report, "ada", "AC", 27.0, "AC AC");
     report.has("bob", "JE", &["gave 51 points on a case worth 50"]);
 }
+
+#[test]
+fn a_checkers_score_outside_the_range_is_a_judge_error() {
+    let contest = package(
+        "type: scoring\nvalidation: custom score\n",
+        &[("secret/1", 50)],
+    );
+    let scorer = validator(r#"fprintf(FEEDBACK("score.txt"), "%d", got); return 42;"#);
+    add(
+        &contest,
+        &[
+            ("data/testdata.yaml", "range: 0 100\n"),
+            ("output_validators/v/v.c", &scorer),
+        ],
+    );
+    for (name, score) in [("top", 100), ("over", 101), ("under", -1)] {
+        contest.submit(name, "p.c", echo_after(&format!("n = {score}")));
+    }
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    report
+        .has("top", "AC", &[])
+        .has("over", "JE", &["range of 0 to 100"])
+        .has("under", "JE", &[]);
+}

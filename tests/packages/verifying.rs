@@ -244,3 +244,26 @@ fn the_runs_that_gave_the_time_limit_are_not_repeated_unless_they_may_break_it()
     assert_eq!(report.0["problems"][0]["timing"]["limit_ms"], 1000.0);
     assert_eq!(report.runs(), (0, 0));
 }
+
+#[test]
+fn a_legacy_solution_may_be_wrong_before_it_is_slow_or_crashes() {
+    let contest = package("", &[("secret/1", 1), ("secret/2", 2)]);
+    add(
+        &contest,
+        &[
+            ("submissions/accepted/a.c", &echo_after("")),
+            (
+                "submissions/time_limit_exceeded/b.c",
+                &echo_after("while (n == 2); n = 0"),
+            ),
+            (
+                "submissions/run_time_error/c.c",
+                &echo_after("assert(n == 1); n = 0"),
+            ),
+        ],
+    );
+    contest
+        .judge(&["verify"])
+        .expect(0)
+        .says(&["fastest too slow: over"]);
+}

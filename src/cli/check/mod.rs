@@ -91,7 +91,7 @@ impl Arguments {
         submission: &Submission,
         batch: Batch,
     ) -> Result<Option<Counterexample>, Failure> {
-        let mut grading = engine::assemble(&loaded.contest, batch, None);
+        let mut grading = engine::assemble(&loaded.contest, batch, engine::Outset::default());
         grading.warnings.iter().for_each(|it| terminal::warning(it));
         let style = terminal::stdout_style();
         if !self.json {

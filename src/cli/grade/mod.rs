@@ -13,9 +13,9 @@ use clap::{ArgGroup, Args};
 use super::context::{self, Context, Running};
 use super::progress::Progress;
 use super::{Failure, Status, terminal};
-use crate::engine::{self, Batch, Engine, EngineError, Reuse, Selection, Setup};
+use crate::engine::{self, Batch, Engine, EngineError, Outset, Reuse, Selection, Setup};
 use crate::judging::Thoroughness;
-use crate::model::{Contest, Earlier, MOST_SHARDS, Problem, Scope, Share, text};
+use crate::model::{Contest, MOST_SHARDS, Problem, Scope, Share, text};
 use crate::store::{self, Store, StoreError};
 use crate::{load, report};
 
@@ -45,7 +45,7 @@ pub struct Arguments {
     #[arg(long, value_name = "K/N", requires = "output", conflicts_with = "json", help_heading = MANY_MACHINES)]
     shard: Option<Share>,
     /// Where the shard's results go
-    #[arg(long, value_name = "FILE", requires = "shard", conflicts_with_all = ["slurm", "json"], help_heading = MANY_MACHINES)]
+    #[arg(short, long, value_name = "FILE", requires = "shard", conflicts_with_all = ["slurm", "json"], help_heading = MANY_MACHINES)]
     output: Option<PathBuf>,
     /// The time limit that another shard inferred for a problem that states none; may be repeated
     #[arg(long, value_name = "ID=SECONDS", value_parser = shard::parse_measured_limit, requires = "shard", conflicts_with_all = ["slurm", "json"], help_heading = MANY_MACHINES)]
@@ -89,7 +89,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
     let selection = Selection::of(&contest, &scope);
     let _lock = context::lock(&contest.root)?;
     let store = Store::open(&store::folder(&contest.root))?;
-    let previous = previous_grading(&contest, &selection)?;
+    let outset = outset(&contest, &selection)?;
     let batch = {
         let engine = engine(&contest, &selection, arguments, store, None)?;
         let mut progress = Progress::new();
@@ -98,7 +98,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
             || engine.grade(&selection, arguments.thoroughness(), Reuse::Usual),
         )?
     };
-    publish(&contest, batch, previous, arguments.json)
+    publish(&contest, batch, outset, arguments.json)
 }
 
 /// `secret` is a folder outside the contest that programs must not read either.
@@ -125,39 +125,38 @@ fn engine(
     Engine::new(setup)
 }
 
-/// As much of it as matters once `selection` is graded anew. A damaged one is no obstacle to a
-/// grading that replaces all of it.
-pub(super) fn previous_grading(
-    contest: &Contest,
+/// Has as much of the last grading as matters once `selection` is graded anew. A damaged one is no
+/// obstacle to a grading that replaces all of it.
+pub(super) fn outset<'a>(
+    contest: &'a Contest,
     selection: &Selection,
-) -> Result<Option<Earlier>, Failure> {
+) -> Result<Outset<'a>, Failure> {
     let replaces_all = selection.submissions.len() == contest.submissions.len();
     let read = if replaces_all {
         store::earlier_standings
     } else {
         store::earlier_grading
     };
-    match read(&store::folder(&contest.root)) {
+    let earlier = match read(&store::folder(&contest.root)) {
         Err(StoreError::DamagedGrading { .. }) if replaces_all => {
             terminal::warning(
                 "the last grading is damaged; this one replaces it, and cannot say what changed",
             );
-            Ok(None)
+            None
         }
-
-        previous => Ok(previous?),
-    }
+        earlier => earlier?,
+    };
+    Ok(Outset::of(contest, earlier)?)
 }
 
 /// Makes the batch part of the contest's last grading, and prints that. The caller holds the lock.
 pub(super) fn publish(
     contest: &Contest,
     batch: Batch,
-    previous: Option<Earlier>,
+    outset: Outset,
     json: bool,
 ) -> Result<Status, Failure> {
-    let grading = engine::assemble(contest, batch, previous.as_ref());
-    drop(previous);
+    let grading = engine::assemble(contest, batch, outset);
     store::save_grading(&store::folder(&contest.root), &grading)?;
     grading
         .warnings

@@ -38,7 +38,7 @@ pub fn run(contest: &Contest, scope: &Scope, arguments: &Arguments) -> Result<St
     });
     cancel_on_interrupt(underway.clone());
     let _lock = context::lock(&contest.root)?;
-    let previous = super::previous_grading(contest, &selection)?;
+    let outset = super::outset(contest, &selection)?;
     let store = store::folder(&contest.root);
     let folder = Folder::create(&store)
         .map_err(|cause| Failure::host(format!("cannot write to {}: {cause}", store.display())))?;
@@ -63,7 +63,7 @@ pub fn run(contest: &Contest, scope: &Scope, arguments: &Arguments) -> Result<St
         }
         failure
     })?;
-    let status = super::publish(contest, batch, previous, arguments.json)?;
+    let status = super::publish(contest, batch, outset, arguments.json)?;
     folder.remove();
     Ok(status)
 }
@@ -76,6 +76,11 @@ fn gather(mut array: Array, survey: &Survey, underway: &Underway) -> Result<Batc
     array.run(&every.collect(), &mut show)?;
     let mut files = merge::read(&paths)?;
     shard::scope_of(&files)?;
+    if files.iter().any(|file| !survey.describes(&file.shard)) {
+        return Err(Failure::bad_input(
+            "the contest changed while it was being graded, or the nodes see other files: grade again",
+        ));
+    }
     let regrade = shard::regrade_for_limits(survey, &files)?;
     if !regrade.shards.is_empty() {
         drop(files);

@@ -45,7 +45,9 @@ fn near_misses_are_named() {
         (Exact, "10 0.5 0\n", "10.0 5e-1 -0\n", "must be spelt"),
         (float(1e-6), "3.14159265\n", "3,1415927\n", "decimal comma"),
         (float(1e-6), "3.14159265 2\n", "3.1416 2\n", "too few decimals"),
-        (float(1e-6), "1234567.8\n", "1.23457e+06\n", "too few decimals"),
+        (float(1e-6), "1234567.8\n", "1.23457e+06\n", "scientific notation"),
+        (Exact, "1000000007\n", "1e+09\n", "scientific notation"),
+        (float(1e-6), "0.333333333\n", "0,33\n", "too few decimals, and a decimal comma"),
         (Exact, "1\n2\n", "n = 5\n1\nhere\n2\n", "apart from line 1 and 1 more"),
         (float(1e-6), "0.5\n", "Enter n: 0.50\n", "prompt"),
     ];
@@ -70,6 +72,7 @@ fn a_hint_that_does_not_hold_for_the_whole_output_is_not_given() {
         (float(1e-6), "3.14159265\n", "3.15\n"),
         (float(1e-6), "3.14159265 2.5\n", "3.14 7.5\n"),
         (float(1e-6), "3.5\n", "3,6\n"),
+        (float(1e-6), "0.333333\n", "0\n"),
     ] {
         assert_eq!(
             difference(comparison, expected, actual).mismatch.hint,

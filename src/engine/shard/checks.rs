@@ -18,18 +18,19 @@ pub fn scope_of(files: &[ShardFile]) -> Result<&Scope, EngineError> {
         ));
     }
     require_same(files, "were graded with different options", |shard| {
-        let flags = |flag, ids: &[String]| -> String {
-            ids.iter().map(|id| format!(" --{flag} {id:?}")).collect()
-        };
-        Some(format!(
-            "--shard K/{}{}{}{}",
-            shard.share.count,
-            flags("problem", &shard.scope.problems),
-            flags("contestant", &shard.scope.contestants),
-            if shard.fail_fast { " --fail-fast" } else { "" }
-        ))
+        Some(format!("--shard K/{}{}", shard.share.count, options(shard)))
     })?;
     Ok(&files[0].shard.scope)
+}
+
+fn options(shard: &Shard) -> String {
+    let flags = |flag, ids: &[String]| -> String {
+        let quoted = ids.iter().flat_map(|id| shlex::try_quote(id));
+        quoted.map(|id| format!(" --{flag} {id}")).collect()
+    };
+    flags("problem", &shard.scope.problems)
+        + &flags("contestant", &shard.scope.contestants)
+        + if shard.fail_fast { " --fail-fast" } else { "" }
 }
 
 /// All that can be asked before the time limits are settled.
@@ -169,13 +170,14 @@ fn require_every_share(files: &[ShardFile]) -> Result<(), EngineError> {
         .filter(|number| !given.contains(number))
         .map(|number| Share { number, count }.to_string())
         .collect();
+    let options = options(&files[0].shard);
     match &missing[..] {
         [] => Ok(()),
         [one] => refuse(format!(
-            "shard {one} is missing: make it with `judge grade --shard {one} --output FILE`"
+            "shard {one} is missing: make it with `judge grade --shard {one}{options} --output FILE`"
         )),
         _ => refuse(format!(
-            "shards {} are missing: make each with `judge grade --shard K/{count} --output FILE`",
+            "shards {} are missing: make each with `judge grade --shard K/{count}{options} --output FILE`",
             listed(missing)
         )),
     }

@@ -5,22 +5,24 @@ use std::collections::HashSet;
 use super::agreement::differences;
 use super::{ShardFile, Survey, checks, limits};
 use crate::engine::{Batch, EngineError};
-use crate::model::{Problem, ProblemSummary, Verdict};
+use crate::model::{Problem, ProblemSummary, Shard, Verdict};
 
 /// `survey` is of the files' [`super::scope_of`].
 pub fn merge(survey: &Survey, mut files: Vec<ShardFile>) -> Result<Batch, EngineError> {
+    drop_failed_attempts(&mut files);
     checks::require_one_grading(survey, &files)?;
     limits::require_same_limits(survey, &files)?;
     checks::require_same_answers(survey, &files)?;
 
     // Of two files for one shard the same one counts, in whatever order they are given.
     files.sort_by_cached_key(|ShardFile { shard, path }| {
-        let results = shard.entries.iter().map(|entry| &entry.result);
-        let errors = results
-            .filter(|it| it.verdict == Verdict::JudgeError)
-            .count();
         let newest_first = std::cmp::Reverse(shard.graded_at);
-        (shard.share.number, errors, newest_first, path.clone())
+        (
+            shard.share.number,
+            judge_errors(shard),
+            newest_first,
+            path.clone(),
+        )
     });
     files.dedup_by_key(|file| file.shard.share);
     files
@@ -60,4 +62,23 @@ pub fn merge(survey: &Survey, mut files: Vec<ShardFile>) -> Result<Batch, Engine
             .map(|entry| entry.result)
             .collect(),
     })
+}
+
+fn judge_errors(shard: &Shard) -> usize {
+    let results = shard.entries.iter().map(|entry| &entry.result);
+    results
+        .filter(|it| it.verdict == Verdict::JudgeError)
+        .count()
+}
+
+/// A shard that lacked a toolchain and was graded again must not stand in the way of its retry.
+fn drop_failed_attempts(files: &mut Vec<ShardFile>) {
+    let outline = |file: &ShardFile| (file.shard.share, judge_errors(&file.shard));
+    let outlines: Vec<_> = files.iter().map(outline).collect();
+    files.retain(|file| {
+        let (share, errors) = outline(file);
+        !outlines
+            .iter()
+            .any(|other| other.0 == share && other.1 < errors)
+    });
 }

@@ -12,8 +12,8 @@ use crate::engine::{EngineError, Selection};
 use crate::judging::Data;
 use crate::load;
 use crate::model::{
-    Case, Content, Digest, Fingerprint, Judging, Problem, Program, ProgramKind, Share, Submission,
-    TimeLimit,
+    Case, Content, Digest, Fingerprint, Judging, Problem, Program, ProgramKind, Shard, Share,
+    Submission, TimeLimit,
 };
 
 pub struct Survey<'a> {
@@ -56,6 +56,22 @@ impl<'a> Survey<'a> {
                 submissions: Digest::of(&digests),
             },
         })
+    }
+
+    pub fn describes(&self, shard: &Shard) -> bool {
+        shard.made_from == self.fingerprint
+    }
+
+    /// For each submission, by problem and path, a digest of it and of its problem.
+    pub fn into_digests(self) -> HashMap<(&'a str, &'a str), Digest> {
+        let entry = |it: &Surveyed<'a>| {
+            let Submission { problem, path, .. } = it.submission;
+            (
+                (&**problem, &**path),
+                Digest::of(&(it.digest, self.fingerprint.problems[problem])),
+            )
+        };
+        self.submissions.iter().map(entry).collect()
     }
 
     pub(super) fn dealt_to(&self, share: Share) -> impl Iterator<Item = &Surveyed<'a>> {

@@ -35,6 +35,13 @@ pub(super) fn breach(
         let promised = promise.overall.contains(&Verdict::CompileError);
         return (!promised).then(|| format!("does not compile:\n{}", result.message));
     }
+    if promise
+        .otherwise
+        .as_ref()
+        .is_some_and(|other| breach(other, result, points).is_none())
+    {
+        return None;
+    }
     of_cases(promise, &result.cases)
         .or_else(|| of_verdict(promise, result))
         .or_else(|| of_score(promise, result, points))
@@ -72,8 +79,9 @@ fn of_cases(promise: &Promise, cases: &[CaseResult]) -> Option<String> {
         ));
     }
     let wanted = promise.message.as_ref()?;
-    (!cases.iter().any(|case| case.message.contains(wanted)))
-        .then(|| format!("should get the message \"{wanted}\", but {none} gives that"))
+    (!cases.iter().any(|case| case.message.contains(wanted))).then(|| {
+        format!("should get the message \"{wanted}\", but {none} gives that in its first 500 bytes")
+    })
 }
 
 fn of_verdict(promise: &Promise, result: &SubmissionResult) -> Option<String> {

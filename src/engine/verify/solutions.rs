@@ -53,11 +53,7 @@ impl Engine {
         let cases = solutions.iter().filter(needs_running).count() * prepared.trials.len();
         self.cases_planned
             .fetch_add(cases as u64, Ordering::Relaxed);
-        let try_one = |solution: &'a Solution| {
-            let thoroughness = match all_cases {
-                true => Thoroughness::Exhaustive,
-                false => promises::thoroughness(&solution.promises),
-            };
+        let try_with = |solution: &'a Solution, thoroughness| {
             let options = Options {
                 thoroughness,
                 planned: true,
@@ -81,12 +77,31 @@ impl Engine {
                     (Ok(result), runs)
                 }
             };
-            Ok(Tried {
+            Ok::<_, EngineError>(Tried {
                 solution,
                 result,
                 thoroughness,
                 runs,
             })
+        };
+        let try_one = |solution: &'a Solution| {
+            if all_cases {
+                return try_with(solution, Thoroughness::Exhaustive);
+            }
+            let tried = try_with(solution, promises::thoroughness(&solution.promises))?;
+            // The cases after the first failure may yet keep a promise in its other way.
+            let is_open = |promise: &Promise| {
+                promise.otherwise.is_some()
+                    && tried
+                        .result
+                        .as_ref()
+                        .is_ok_and(|result| promises::breach(promise, result, None).is_some())
+            };
+            if solution.promises.iter().any(is_open) {
+                try_with(solution, Thoroughness::UntilTimeout)
+            } else {
+                Ok(tried)
+            }
         };
         solutions.par_iter().with_max_len(1).map(try_one).collect()
     }

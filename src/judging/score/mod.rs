@@ -28,6 +28,8 @@ pub struct Scored {
     /// `None` for JE.
     pub score: Option<Score>,
     pub solved: bool,
+    /// The cause of a JE.
+    pub fault: Option<String>,
     pub groups: Vec<GroupResult>,
     /// One for each of the problem's cases, named.
     pub cases: Vec<CaseResult>,
@@ -51,10 +53,14 @@ pub fn score<E>(
         results: vec![None; problem.cases.len()],
         groups: Vec::new(),
         failures: HashMap::new(),
+        out_of_range: None,
     };
     let root = walk.group(&problem.scoring, false, None)?;
     let Walk {
-        results, groups, ..
+        results,
+        groups,
+        out_of_range,
+        ..
     } = walk;
     let cases: Vec<CaseResult> = surveyed
         .unwrap_or(results)
@@ -65,7 +71,13 @@ pub fn score<E>(
             ..result.unwrap_or_else(|| CaseResult::bare(Verdict::Skipped, ""))
         })
         .collect();
-    let unsure = cases.iter().any(|case| case.verdict == Verdict::JudgeError);
+    let failed = cases
+        .iter()
+        .find(|case| case.verdict == Verdict::JudgeError);
+    let fault = failed
+        .map(|case| format!("on case {}: {}", case.name, case.message))
+        .or(out_of_range);
+    let unsure = fault.is_some();
     let verdict = if unsure {
         Verdict::JudgeError
     } else {
@@ -79,6 +91,7 @@ pub fn score<E>(
         verdict,
         score: (!unsure).then(|| root.score.settled()),
         solved,
+        fault,
         groups,
         cases,
     })
@@ -112,6 +125,7 @@ struct Walk<'a, F> {
     groups: Vec<GroupResult>,
     /// Of the named groups so far that did not pass in full.
     failures: HashMap<&'a str, Failure>,
+    out_of_range: Option<String>,
 }
 
 impl<'a, E, F: FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>> Walk<'a, F> {
@@ -166,6 +180,13 @@ impl<'a, E, F: FnMut(&[usize], bool) -> Result<Vec<CaseResult>, E>> Walk<'a, F> 
             },
             None => combine(group, &tallies),
         };
+        if let Some((low, high)) = group.range
+            && !ignored
+            && tally.any_failure.is_none()
+            && !(low - 1e-6..=high + 1e-6).contains(&tally.score.points())
+        {
+            self.out_of_range.get_or_insert_with(|| format!("the checker's scores come to {:?} in data/{}, outside its range of {low} to {high}", tally.score.points(), group.name));
+        }
         if !group.name.is_empty() {
             self.failures.extend(
                 tally

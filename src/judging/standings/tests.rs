@@ -25,6 +25,7 @@ fn result(&(contestant, problem, verdict, points, seconds): &Attempt) -> Submiss
         source_digest: None,
         main_class: None,
         problem_digest: Default::default(),
+        made_from: Default::default(),
         cut_short: false,
         host: String::new(),
         sandbox: Protection::None,

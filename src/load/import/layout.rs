@@ -6,6 +6,7 @@ use super::LeftOut;
 use super::archive::Unpacked;
 use super::arrange::Arranger;
 use super::platform::{Label, Platform};
+use crate::load::names::extension_of;
 
 #[derive(Debug, Default)]
 pub struct Sender {
@@ -87,8 +88,21 @@ fn folders_at(files: &[Unpacked], depth: usize) -> BTreeSet<&str> {
 /// The platform that named at least half of what lies at one depth.
 fn platform_at(files: &[Unpacked], depth: usize) -> Option<Platform> {
     let names: BTreeSet<_> = files.iter().filter_map(|it| it.path.get(depth)).collect();
+    let is_folder = |file: &&Unpacked| {
+        let part = file.name.rsplit('/').nth(file.path.len() - 1 - depth);
+        part.is_some_and(|part| extension_of(part.as_ref()) != "zip")
+    };
+    let deeper = files.iter().filter(|file| file.path.len() > depth + 1);
+    let folders: BTreeSet<&str> = deeper
+        .filter(is_folder)
+        .map(|file| &*file.path[depth])
+        .collect();
     Platform::ALL.into_iter().find(|platform| {
-        let known = names.iter().filter(|name| platform.label(name).is_some());
+        // Canvas never makes folders, and `team_1_2024_x/` would pass for one of its names.
+        let may_be = |name: &str| *platform != Platform::Canvas || !folders.contains(name);
+        let known = names
+            .iter()
+            .filter(|name| may_be(name) && platform.label(name).is_some());
         (known.count() * 2) >= names.len().max(1)
     })
 }

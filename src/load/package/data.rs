@@ -80,6 +80,14 @@ pub struct DataReader<'a> {
     pub cases: Vec<Case>,
 }
 
+fn is_valid_name(name: &std::ffi::OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    !name.starts_with(b"-")
+        && name
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+}
+
 impl DataReader<'_> {
     pub fn read(mut self) -> Result<(Folder, Vec<Case>, Vec<Specimen>), LoadError> {
         let flags = &self.metadata.validator_flags;
@@ -180,7 +188,20 @@ impl DataReader<'_> {
             found => found,
         };
         let inherited = self.inherit(outer, settings.as_ref())?;
-        let listing = entries(dir)?;
+        let (listing, misnamed): (Vec<_>, Vec<_>) = entries(dir)?
+            .into_iter()
+            .partition(|entry| is_valid_name(entry.file_name()));
+        if !misnamed.is_empty() {
+            let names: Vec<_> = misnamed
+                .iter()
+                .map(|entry| text_of(entry.file_name()))
+                .collect();
+            (self.warn)(format!(
+                "data/{name}: {} left out, as a name in a package may hold only ASCII letters, digits \
+                 and `_.-`",
+                some_of(&names)
+            ));
+        }
         let present: HashSet<&Path> = listing.iter().map(DirEntry::path).collect();
         let beneath = |base: &str| {
             if name.is_empty() {

@@ -29,6 +29,9 @@ pub fn verdicts(outcomes: &[Outcome]) -> Vec<Verdict> {
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
+#[serde(
+    expecting = "rules for the cases that this key matches; is it a misspelt `permitted` or `required`?"
+)]
 pub struct Rule {
     pub language: Option<String>,
     pub entrypoint: Option<String>,

@@ -40,7 +40,7 @@ pub fn scoring(
         has_checker,
         warn,
     }
-    .group(root, defaults);
+    .group(root, defaults)?;
     let Some(settings) = &root.settings else {
         return Ok((tree, None));
     };
@@ -52,7 +52,8 @@ pub fn scoring(
     {
         ignore_sample(&mut tree);
     }
-    Ok((tree, top_of_range(settings)?))
+    let top = range(settings)?.map(|(_, high)| high);
+    Ok((tree, top.filter(|top| top.abs() <= 1e12).map(Score::new)))
 }
 
 /// The result is that of the last group that was judged: `secret`, unless a failed sample ended
@@ -65,13 +66,13 @@ fn ignore_sample(root: &mut Group) {
     }
 }
 
-fn top_of_range(settings: &GroupFile) -> Result<Option<Score>, LoadError> {
+fn range(settings: &GroupFile) -> Result<Option<(f64, f64)>, LoadError> {
     let Some(range) = &settings.keys.range else {
         return Ok(None);
     };
     let ends: Option<Vec<f64>> = range.0.iter().map(|end| end.parse().ok()).collect();
     match ends.as_deref() {
-        Some(&[low, high]) if low <= high => Ok((high.abs() <= 1e12).then(|| Score::new(high))),
+        Some(&[low, high]) if low <= high => Ok(Some((low, high))),
         _ => Err(settings
             .file
             .error("range", "a range is two numbers, such as `0 100`")),
@@ -79,8 +80,11 @@ fn top_of_range(settings: &GroupFile) -> Result<Option<Score>, LoadError> {
 }
 
 impl Builder<'_> {
-    fn group(&mut self, folder: &Folder, mut inherited: Inherited) -> Group {
-        if let Some(GroupFile { keys, .. }) = &folder.settings {
+    fn group(&mut self, folder: &Folder, mut inherited: Inherited) -> Result<Group, LoadError> {
+        if let Some(settings @ GroupFile { keys, .. }) = &folder.settings {
+            if self.metadata.scoring && self.metadata.custom_score {
+                inherited.rules.range = range(settings)?.or(inherited.rules.range);
+            }
             if let Some(flags) = &keys.grader_flags {
                 self.set_grader_flags(&mut inherited.rules, &flags.0);
             }
@@ -97,17 +101,17 @@ impl Builder<'_> {
         }
         let worth = self.worth(&inherited);
         let member = |item: &Item| match item {
-            Item::Folder(folder) => Member::Group(self.group(folder, inherited.clone())),
+            Item::Folder(folder) => self.group(folder, inherited.clone()).map(Member::Group),
             &Item::Case(index) => {
                 self.cases[index].worth = worth;
-                Member::Case(index)
+                Ok(Member::Case(index))
             }
         };
-        Group {
+        Ok(Group {
             name: folder.name.clone(),
-            members: folder.items.iter().map(member).collect(),
+            members: folder.items.iter().map(member).collect::<Result<_, _>>()?,
             ..inherited.rules
-        }
+        })
     }
 
     fn worth(&self, inherited: &Inherited) -> Worth {

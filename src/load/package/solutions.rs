@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::expectations::{Pattern, Rule, tagged_verdicts, verdicts};
+use super::expectations::{Outcome, Pattern, Rule, tagged_verdicts, verdicts};
 use super::metadata::Version;
 use super::programs::Programs;
 use super::yaml::YamlFile;
@@ -172,9 +172,27 @@ impl SolutionReader<'_> {
 
         let version = self.programs.metadata.version;
         match (&first.required, promises.first_mut()) {
-            // Legacy judging ends at the first failure, so nothing is promised of later cases.
+            // Legacy judging ends at the first failure, so the overall verdict is enough. The
+            // format also lets a slow solution be wrong first, and a crashing one do anything.
             (Some(required), Some(promise)) if version == Version::Legacy && own.is_empty() => {
-                *promise = overall(verdicts(required));
+                let permitted = match folder {
+                    "time_limit_exceeded" => {
+                        Some(verdicts(&[Outcome::Ac, Outcome::Wa, Outcome::Tle]))
+                    }
+                    "run_time_error" => Some(Vec::new()),
+                    _ => None,
+                };
+                let by_cases = |permitted| {
+                    Box::new(Promise {
+                        permitted,
+                        required: verdicts(required),
+                        ..Promise::default()
+                    })
+                };
+                *promise = Promise {
+                    otherwise: permitted.map(by_cases),
+                    ..overall(verdicts(required))
+                };
             }
             _ if standard.is_none() => promises.extend(self.of_other_folder(folder, path)),
             _ => {}

@@ -57,6 +57,7 @@ struct Page {
 
 struct Problem {
     title: String,
+    ungraded: bool,
     attempts: Vec<Attempt>,
 }
 
@@ -96,6 +97,7 @@ impl Page {
             let attempts = index.attempts(&row.contestant, &problem.id);
             Problem {
                 title: visible(&problem.title),
+                ungraded: row.ungraded.contains(&problem.id),
                 attempts: attempts.iter().map(attempt).collect(),
             }
         };

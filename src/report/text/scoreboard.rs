@@ -7,6 +7,7 @@ use crate::model::{Grading, Protection, Verdict};
 use crate::report::index::Index;
 use crate::report::{findings, phrases};
 
+const LEAST_ROOM_FOR_A_REASON: usize = 36;
 const MOST_FAILURES: usize = 30;
 const MOST_CHANGES: usize = 20;
 const MOST_FINDINGS_OF_A_KIND: usize = 8;
@@ -48,7 +49,7 @@ fn compose(grading: &Grading, warnings: &[String], style: Style) -> String {
 fn standings(index: &Index, style: Style) -> String {
     let grading = index.grading;
     if grading.standings.is_empty() {
-        return "No submissions.\n".into();
+        return "No submissions. They go in submissions/<contestant>/, named after their problem.\n".into();
     }
     let legend = phrases::legend(grading).map(|note| style.wrap(0, Tone::Faint, note));
     table(index, style) + &legend.collect::<String>()
@@ -73,7 +74,16 @@ fn failures(index: &Index, style: Style) -> String {
             style.paint(Tone::of(entry.verdict), &pad(entry.verdict.code(), 3)),
         );
         let room = columns - console::measure_text_width(&start);
-        text += &format!("{start}{}\n", keep_start(&phrases::reason(entry), room));
+        let reason = phrases::reason(entry);
+        text += &if room >= LEAST_ROOM_FOR_A_REASON {
+            format!("{start}{}\n", keep_start(&reason, room))
+        } else {
+            format!(
+                "{}\n{}",
+                start.trim_end(),
+                style.wrap(4, Tone::Plain, &keep_start(&reason, 2 * columns))
+            )
+        };
     }
     text + &more(failed.len() - shown.len(), style)
 }

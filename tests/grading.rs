@@ -320,3 +320,15 @@ fn bad_usage_is_exit_code_two() {
     )
     .expect(0);
 }
+
+#[test]
+fn a_reference_that_prints_nothing_is_warned_of() {
+    let contest = Contest::new();
+    contest
+        .write("problems/p/tests/1.in", "1\n")
+        .write("problems/p/reference.c", c(""));
+    contest
+        .judge(&["grade"])
+        .expect(0)
+        .says(&["the reference prints nothing"]);
+}

@@ -431,3 +431,18 @@ fn an_executable_that_cannot_be_loaded_is_told_why() {
         .has("library", "JE", &["libQ.so"])
         .has("script", "JE", &["no-such-interpreter"]);
 }
+
+#[test]
+fn a_run_command_that_fails_every_program_is_a_judge_error() {
+    let contest = Contest::expecting_ok("");
+    contest.submit("a", "p.sh", "exit 1\n");
+    let language =
+        |run| format!("[languages.sh]\nextensions = ['sh']\nprobe = 'true'\nrun = '{run}'");
+    contest
+        .write("judge.toml", language("sh {main}"))
+        .grade()
+        .has("a", "RTE", &[]);
+    contest.write("judge.toml", language("sh --no-such-option {main}"));
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    report.has("a", "JE", &["even an empty sh program"]);
+}

@@ -459,3 +459,22 @@ fn making_a_folder_readable_runs_its_languages_programs_again() {
     );
     contest.grade().has("a", "AC", &[]);
 }
+
+#[test]
+fn a_crash_for_want_of_stack_is_not_reused_where_there_is_more() {
+    let contest = Contest::expecting_ok("memory_limit = 64");
+    contest.submit_prebuilt(
+        "a",
+        "p",
+        &c(r#"volatile char deep[9 << 20]; deep[0] = 1; puts("ok");"#),
+    );
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        r#"ulimit -s 4096 && exec "$0" grade --json"#,
+        common::JUDGE,
+    ]);
+    let ran = common::Ran::of(shell.current_dir(contest.root())).says(&["ulimit -Hs"]);
+    ran.report().has("a", "RTE", &[]);
+    contest.grade().has("a", "AC", &[]);
+}

@@ -251,6 +251,8 @@ fn an_accepted_solution_stands_in_for_the_reference() {
         .expect(2)
         .says(&["no reference"]);
     contest.write("problems/max/solutions/accepted/good.c", largest(""));
+    // It sorts first, but an interpreter would make every input slow.
+    contest.write("problems/max/solutions/accepted/Any.py", "");
     let ran = stress(&contest, &["max.c"]).expect(1);
     ran.says(&["good.c stands in", "    0 1\n"]);
 }

@@ -360,3 +360,17 @@ fn the_shells_soft_limits_are_lifted_and_its_hard_ones_warned_of() {
         .report()
         .has("a", "AC", &[]);
 }
+
+#[test]
+fn waiting_for_standard_error_to_be_read_is_not_held_against_a_program() {
+    let contest = Contest::new();
+    contest.write("problems/p/problem.toml", "time_limit = 0.3");
+    for case in 0..12 {
+        contest
+            .write(format!("problems/p/tests/{case}.in"), format!("{case}\n"))
+            .write(format!("problems/p/tests/{case}.ans"), "ok\n");
+    }
+    let chatter = r#"static char much[1 << 20]; while (clock() < CLOCKS_PER_SEC / 8) write(2, much, sizeof much); puts("ok");"#;
+    contest.submit_prebuilt("a", "p", &c(chatter));
+    contest.grade_with(&["--jobs", "12"]).has("a", "AC", &[]);
+}

@@ -27,13 +27,17 @@ fn follow(page: &str) {
             continue;
         }
         let code = lines[0].split_once("# exits with ");
+        let printed: Vec<&str> = lines[1..]
+            .iter()
+            .map(|line| line.trim_end_matches("..."))
+            .collect();
         let mut shell = Command::new("sh");
         shell.args(["-c", lines[0]]).current_dir(&here);
         shell.env("PATH", &path).env_remove("COLUMNS");
         println!("$ {}", lines[0]);
         Ran::of(shell.stdin(Stdio::null()))
             .expect(code.map_or(0, |(_, code)| code.parse().unwrap()))
-            .says(&lines[1..]);
+            .says(&printed);
     }
 }
 

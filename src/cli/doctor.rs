@@ -134,6 +134,7 @@ fn toolchains(engine: &Engine, settings: &Settings) -> Vec<Finding> {
         let toolchain = engine.toolchain(id).map_err(|cause| cause.to_string())?;
         engine
             .try_toolchain(id, settings.compiler)
+            .and_then(|()| engine.try_runtime(id, settings.compiler))
             .map_err(|cause| cause.to_string())?;
         let programs: Vec<String> = toolchain
             .programs

@@ -1,7 +1,21 @@
 //! Warns of what about this machine can fail a correct program.
 
-use crate::model::Problem;
+use bytesize::ByteSize;
+
+use crate::model::{Digest, Problem};
 use crate::sandbox;
+
+/// Of how far this host holds a program below a memory limit. Runs are stored under it, so that
+/// mending what was warned of runs them again.
+pub fn hindrances(memory: ByteSize) -> Digest {
+    let below_limit =
+        |size: Option<ByteSize>| size.filter(|&size| size < memory).map(|size| size.as_u64());
+    Digest::of(&(
+        below_limit(sandbox::largest_stack()),
+        sandbox::largest_reservation() < memory,
+        sandbox::inherited_limits(),
+    ))
+}
 
 pub fn warnings(problems: &[&Problem]) -> Vec<String> {
     let all = [
@@ -38,7 +52,7 @@ fn ulimit_warning() -> Option<String> {
     (!flags.is_empty()).then(|| {
         format!(
             "this shell has hard limits (`ulimit -H {}`) that can fail correct programs: grade \
-             where they are unlimited, with --fresh",
+             where they are unlimited",
             flags.join(" ")
         )
     })

@@ -151,6 +151,7 @@ impl Engine {
             prepared.time_limit = self.infer_time_limit(prepared)?;
         }
         prepared.warnings.extend(lenient_integer_warning(prepared));
+        prepared.warnings.extend(no_answers_warning(prepared));
         Ok(())
     }
 }
@@ -211,4 +212,17 @@ fn lenient_integer_warning(prepared: &Prepared) -> Option<String> {
          problem.toml, exact_integers = true under [compare] makes it exact",
         problem.id, problem.cases[index].name
     ))
+}
+
+fn no_answers_warning(prepared: &Prepared) -> Option<String> {
+    let is_empty = |trial: &Trial| trial.expected.size.as_u64() == 0;
+    let is_silent = prepared.problem.reference.is_some()
+        && prepared.jury.is_empty()
+        && prepared.trials.iter().all(is_empty);
+    is_silent.then(|| {
+        format!(
+            "{}: the reference prints nothing on any case",
+            prepared.problem.id
+        )
+    })
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::programs::Compiled;
-use super::{Engine, EngineError, Prepared};
+use super::{Engine, EngineError, Prepared, host};
 use crate::judging::{self, Allowance, BuildFailure, Executable, Fault, Thoroughness, Trial};
 use crate::model::{CaseResult, Digest, RunCounts, Verdict};
 
@@ -57,6 +57,7 @@ impl<'a> Runs<'a> {
             judging::run_key(compiled.source.key, &compiled.source.recipe),
             allowance,
             engine.protection,
+            host::hindrances(allowance.memory),
         ));
         let known = if engine.ignores_store(options) || options.reuse == Reuse::BuildOnly {
             HashMap::new()
@@ -198,9 +199,16 @@ impl Engine {
         trial: &Trial,
         allowance: &Allowance,
     ) -> Result<judging::Judged, EngineError> {
-        match self.run_fairly(allowance, prepared.jury_memory(), |worker, attempt| {
+        let judged = self.run_fairly(allowance, prepared.jury_memory(), |worker, attempt| {
             worker.judge(program, trial, &prepared.jury, allowance, attempt)
-        }) {
+        });
+        let confirmed = judged.and_then(|judged| match program.recipe.language() {
+            Some(language) if judged.result.verdict == Verdict::RuntimeError => self
+                .try_runtime(&language.id, prepared.problem.limits.compiler)
+                .map(|()| judged),
+            _ => Ok(judged),
+        });
+        match confirmed {
             Err(Fault::Judge(cause)) => Ok(judging::Judged {
                 result: CaseResult::bare(Verdict::JudgeError, cause),
                 doubt: None,

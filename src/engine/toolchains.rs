@@ -3,9 +3,12 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Engine;
+use super::gate::Need;
+use super::{Engine, EngineError};
 use crate::judging::{BuildFailure, Fault, Source, Toolchain};
-use crate::model::{Content, Digest, Language, Program, ProgramFile, ProgramKind, ToolLimits};
+use crate::model::{
+    Content, Digest, Language, Program, ProgramFile, ProgramKind, ToolLimits, text,
+};
 use crate::sandbox::File;
 
 /// Filling a cache is done once and is nobody's submission, so it gets this many times the limit.
@@ -15,6 +18,8 @@ pub(super) struct Installed {
     pub toolchain: Arc<Toolchain>,
     /// Whether its probe compiles; tried at the first compile error.
     works: OnceLock<Result<(), Fault>>,
+    /// Whether its probe runs; tried at the first crash.
+    runs: OnceLock<Result<(), Fault>>,
     /// Filled before the first build.
     cache: OnceLock<Result<Vec<File>, Fault>>,
 }
@@ -24,13 +29,16 @@ impl Installed {
         Self {
             toolchain: Arc::new(toolchain),
             works: OnceLock::new(),
+            runs: OnceLock::new(),
             cache: OnceLock::new(),
         }
     }
 
     pub fn forget_faults(&mut self) {
-        if matches!(self.works.get(), Some(Err(_))) {
-            self.works.take();
+        for state in [&mut self.works, &mut self.runs] {
+            if matches!(state.get(), Some(Err(_))) {
+                state.take();
+            }
         }
         if matches!(self.cache.get(), Some(Err(_))) {
             self.cache.take();
@@ -60,6 +68,37 @@ impl Engine {
                 .map_err(|failure| toolchains_fault(language, failure))
         };
         installed.works.get_or_init(compile_probe).clone()
+    }
+
+    /// Runs the language's probe, which tells a broken interpreter or virtual machine from a
+    /// submission that crashes.
+    pub fn try_runtime(&self, language: &str, limits: ToolLimits) -> Result<(), Fault> {
+        let installed = self.installed(language)?;
+        let language = &installed.toolchain.language;
+        if language.probe.is_empty() || language.is_native() {
+            return Ok(());
+        }
+        let run_probe = || {
+            let program = match self.build(&probe(language), limits) {
+                Ok(Ok(program)) => program,
+                Err(EngineError::Cancelled) => return Err(Fault::Cancelled),
+                // The submission did build, so this shows nothing about its crash.
+                Ok(Err(_)) | Err(_) => return Ok(()),
+            };
+            let ran = self.with_worker(Need::Memory(limits.memory), |worker| {
+                worker.run_tool(&program, &[], &[], limits)
+            })?;
+            let Ok(code @ 1..) = ran.exit else {
+                return Ok(());
+            };
+            Err(Fault::Judge(format!(
+                "even an empty {0} program ends with exit code {code}. Check `run` under \
+                 [languages.{0}] in judge.toml, or set `probe = \"\"` there. It said: {1}",
+                language.id,
+                text::clipped(ran.stderr.trim_ascii(), 300)
+            )))
+        };
+        installed.runs.get_or_init(run_probe).clone()
     }
 
     /// The files that a build of this source starts with. No submission has had a hand in them.

@@ -223,7 +223,7 @@ impl Worker {
                         .map_err(BuildFailure::Rejected)?,
                 );
             }
-            Some(language) if language.run[0] == "{output}" && !has(&files, OUTPUT) => {
+            Some(language) if language.is_native() && !has(&files, OUTPUT) => {
                 return Err(Fault::Judge(format!(
                     "the {} compile command succeeded without writing {{output}}",
                     language.id

@@ -103,7 +103,7 @@ impl Worker {
             let ruling = match failure.filter(|_| !ended.decided) {
                 Some((Verdict::TimeLimit, message)) if played.cpu <= allowance.time => Ruling::new(
                     Verdict::TimeLimit,
-                    message + "; is its output flushed after each line?",
+                    message + "; is each line flushed, and does it stop writing at the end?",
                 ),
                 Some((verdict, message)) => Ruling::new(verdict, message),
                 None if ended.ruling.verdict == Verdict::Accepted && !jury.checkers.is_empty() => {

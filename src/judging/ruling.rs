@@ -6,6 +6,8 @@ use crate::model::{Award, CheckerScore, Mismatch, Score, Verdict, Worth, text};
 use crate::sandbox::{Excerpt, File};
 
 const MESSAGE_LIMIT: usize = 500;
+/// Keeps every sum of scores finite.
+const MOST_POINTS: f64 = 1e15;
 const NO_REASON: &str = "rejected, with no reason given";
 
 pub(super) const FEEDBACK: &str = "feedback/";
@@ -193,6 +195,11 @@ fn is_crash_report(line: &str) -> bool {
 
 fn award(stated: Option<Stated>, worth: Worth) -> Result<Option<Award>, String> {
     let share = match (worth.checker_score, stated) {
+        (CheckerScore::Required, Some(Stated::Points(points))) if points.abs() > MOST_POINTS => {
+            return Err(format!(
+                "gave {points:e} points; the most is {MOST_POINTS:e}"
+            ));
+        }
         (CheckerScore::Required, Some(Stated::Points(points))) => {
             return Ok(Some(Award::Points(Score::new(points))));
         }

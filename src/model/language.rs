@@ -64,6 +64,11 @@ impl Language {
         self.run.iter().any(|word| word.contains("{class}"))
     }
 
+    /// Whether its programs run with no interpreter or virtual machine.
+    pub fn is_native(&self) -> bool {
+        self.run[0] == "{output}"
+    }
+
     pub fn is_source(&self, file: &Path) -> bool {
         let extension = file
             .extension()

@@ -14,8 +14,7 @@ use crate::model::{
 /// What a reader needs to be told about the scoreboard's signs.
 pub fn legend(grading: &Grading) -> impl Iterator<Item = &'static str> {
     let icpc = "+2 (42): solved in minute 42, after 2 failed attempts. -2: unsolved after 2.";
-    let pending =
-        "? may change: it waits on a judge error, or on a submission that is yet to be graded.";
+    let pending = "? may change: it waits on a judge error or an ungraded submission.";
     let icpc = (grading.rules.ranking == Ranking::Icpc).then_some(icpc);
     let pending = (grading.standings.iter().any(|row| row.pending)).then_some(pending);
     icpc.into_iter().chain(pending)

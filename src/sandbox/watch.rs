@@ -20,6 +20,9 @@ use super::{
 /// How often a running program is measured. Its end is noticed at once.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
+/// A pipe of the usual 64 KiB may be full from half of that, as writes do not always share a page.
+const FULL_PIPE: u64 = 32 << 10;
+
 const STDERR_KEPT: usize = 16 << 10;
 
 pub struct Run<'a> {
@@ -154,7 +157,9 @@ impl Run<'_> {
         } else {
             processes::usage_of(self.child.id)
         };
-        if usage.busy {
+        // A program that sleeps on a full pipe is waiting for this helper to get a core.
+        let unread = rustix::io::ioctl_fionread(&self.stderr).unwrap_or(0);
+        if usage.busy || unread >= FULL_PIPE {
             seen.waited += (now - seen.wall).saturating_sub(usage.cpu.saturating_sub(seen.cpu));
         }
         seen.wall = now;

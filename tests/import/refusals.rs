@@ -51,7 +51,7 @@ fn no_path_leaves_the_folder() {
     // Names that climb only once the platform's label or `.zip` is taken off.
     let climbing = zip_of(&[".._assignsubmission_file/sum.c"]);
     refuses(&contest, &climbing, &[], "holds no submission");
-    let climbing = zip_of(&["a_1_2_../sum.c", "a_1_3_../b.c"]);
+    let climbing = zip(&[("a_1_2_...zip", &zip_of(&["sum.c"]))]);
     refuses(&contest, &climbing, &[], "holds no submission");
     refuses(
         &contest,

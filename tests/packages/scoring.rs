@@ -166,3 +166,29 @@ fn a_checkers_score_outside_the_range_is_a_judge_error() {
         .has("over", "JE", &["range of 0 to 100"])
         .has("under", "JE", &[]);
 }
+
+#[test]
+fn an_unbounded_score_is_neither_negative_nor_beyond_adding_up() {
+    let contest = package(
+        &format!("{CURRENT}type: scoring\n"),
+        &[("secret/1", 1), ("secret/2", 2)],
+    );
+    let scorer =
+        validator(r#"fprintf(FEEDBACK("score.txt"), got ? "%d" : "1e308", got); return 42;"#);
+    add(
+        &contest,
+        &[
+            ("data/secret/test_group.yaml", "max_score: unbounded\n"),
+            ("output_validator/v.c", &scorer),
+        ],
+    );
+    for (name, score) in [("fine", 7), ("huge", 0), ("negative", -1)] {
+        contest.submit(name, "p.c", echo_after(&format!("n = {score}")));
+    }
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    report
+        .has("fine", "AC", &[])
+        .has("huge", "JE", &["1e308"])
+        .has("negative", "JE", &[]);
+    contest.judge(&["report"]).expect(0);
+}

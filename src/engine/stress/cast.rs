@@ -115,7 +115,17 @@ impl Engine {
         }
         let needs_answers = matches!(problem.judging, Judging::Compare)
             || problem.cases.iter().any(|case| case.answer.is_some());
-        let stand_in = references(problem).find(|program| self.recipe(program).is_ok());
+        // It runs once for each input, so one that starts quickly is best.
+
+        let runnable =
+            references(problem).filter_map(|program| Some((program, self.recipe(program).ok()?)));
+        let stand_in = runnable
+            .min_by_key(|(_, recipe)| {
+                recipe
+                    .language()
+                    .is_some_and(|language| !language.is_native())
+            })
+            .map(|(program, _)| program);
         match stand_in {
             Some(program) => warnings.push(format!(
                 "{} has no reference, so {} stands in for one",

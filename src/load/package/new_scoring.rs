@@ -142,6 +142,7 @@ impl Builder<'_> {
         Ok(Group {
             members: indices.into_iter().map(Member::Case).collect(),
             stop_at_failure: rule.aggregation != Aggregation::Sum,
+            range: (checker_score == CheckerScore::Required).then_some((0.0, f64::INFINITY)),
             ..self.without_members(folder, rule)?
         })
     }

@@ -34,7 +34,7 @@ fn scales_by_id_and_says_who_is_left() {
     assert_eq!(
         upload.warnings,
         [
-            "left blank because of a judge error: unlucky",
+            "left blank because of a judge error or an ungraded submission: unlucky",
             "no row in the worksheet, so their grade is not in the file: exact",
             "no contestant, so left as it was: Participant 9",
         ]

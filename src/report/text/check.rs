@@ -147,8 +147,11 @@ fn outcome(result: &SubmissionResult, problem: &ProblemSummary, style: Style) ->
     }
     let line = format!("{verdict} ({}): {}", verdict.meaning(), facts.join(", "));
     let mut text = style.wrap(0, Tone::of(verdict), &line);
-    if result.sandbox == Protection::None {
-        text += &style.wrap(0, Tone::Alarm, &phrases::sandbox(result.sandbox));
-    }
+    let tone = if result.sandbox == Protection::None {
+        Tone::Alarm
+    } else {
+        Tone::Faint
+    };
+    text += &style.wrap(0, tone, &phrases::sandbox(result.sandbox));
     text
 }

@@ -24,7 +24,7 @@ Spring round
 1  exact         200  AC 100  AC 100
 2  greedy         50  WA 50   CE 0
 3  unlucky         ?  -       JE pending
-? waits on a judge error, and may change when that is mended.
+? may change: it waits on a judge error or an ungraded submission.
 
 Failures
   greedy  max  WA   secret/1: expected 42, got 41
@@ -170,6 +170,7 @@ WA on secret/1: wrong answer
     debug: 7
 
 WA (wrong answer): score 33.33 / 100, 1 of 3 cases passed, 1 not run
+Sandbox: namespaces.
 ";
     assert_eq!(check(&result, &problem("sum", 3), plain(80)), expected);
 }

@@ -28,7 +28,9 @@ pub struct Arguments {
 
 impl Arguments {
     fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != "-")
+        self.output
+            .as_deref()
+            .filter(|&path| path != Path::new("-"))
     }
 
     fn format(&self) -> Result<Format, Failure> {

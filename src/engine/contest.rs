@@ -6,12 +6,11 @@ use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
 
-use super::pool::locked;
 use super::{Engine, EngineError, Entry, Options, Prepared, Reuse, host};
 use crate::judging::Thoroughness;
 use crate::model::{
     Contest, Problem, ProblemSummary, Protection, RunCounts, Scope, Submission, SubmissionResult,
-    Verdict,
+    Verdict, locked,
 };
 
 /// The part of a contest to grade. Every submission's problem is among the problems.

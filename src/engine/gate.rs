@@ -4,6 +4,8 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use bytesize::ByteSize;
 
+use crate::model::locked;
+
 pub struct Gate {
     memory: ByteSize,
     state: Mutex<State>,
@@ -46,7 +48,7 @@ impl Gate {
             Need::Memory(memory) => memory.as_u64().max(1),
             Need::Solitude => u64::MAX,
         };
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = locked(&self.state);
         let turn = state.next_turn;
         state.next_turn += 1;
         let must_wait = |state: &mut State| {
@@ -77,11 +79,7 @@ impl Gate {
 
 impl Drop for Pass<'_> {
     fn drop(&mut self) {
-        let mut state = self
-            .gate
-            .state
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut state = locked(&self.gate.state);
         state.running -= 1;
         state.reserved -= self.reserved;
         self.gate.wake(&state);

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -15,7 +15,7 @@ use super::gate::{Gate, Need};
 use super::toolchains::Installed;
 use super::{EngineError, confinement};
 use crate::judging::{Allowance, Attempt, Fault, Judged, Toolchain, Worker};
-use crate::model::{Program, ProgramKind, Protection, Score, Verdict};
+use crate::model::{Program, ProgramKind, Protection, Score, Verdict, locked};
 use crate::sandbox::{self, Cancel};
 use crate::store::Store;
 
@@ -70,10 +70,6 @@ pub struct Engine {
     pub(super) cancel: Cancel,
     pub(super) host: String,
     pub protection: Protection,
-}
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Engine {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::text::visible;
+use crate::model::text::{at_most, visible};
 
 /// Bytes that are not UTF-8 become escapes, so that different names stay different.
 pub fn text_of(name: impl AsRef<OsStr>) -> String {
@@ -63,9 +63,5 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
 /// `a, b, c and 7 more`.
 pub fn some_of(names: &[String]) -> String {
     const LISTED: usize = 3;
-    let listed = shown(names[..names.len().min(LISTED)].join(", "));
-    match names.len().saturating_sub(LISTED) {
-        0 => listed,
-        more => format!("{listed} and {more} more"),
-    }
+    shown(at_most(LISTED, names.iter().cloned()))
 }

@@ -88,6 +88,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `a, b, c`, or `a, b, c and 7 more`.
+pub fn at_most(named: usize, items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let first = items.by_ref().take(named).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
 /// With `'` in front if a spreadsheet would run it as a formula.
 pub fn formula_safe(cell: &str) -> Cow<'_, str> {
     if is_formula(cell) {

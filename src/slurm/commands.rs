@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::SlurmError;
-use crate::model::text;
+use crate::model::{locked, text};
 
 /// These would replace the array or the script, or keep `sbatch` from printing the job's id.
 const RESERVED: [(&str, Option<&str>); 5] = [
@@ -162,9 +162,7 @@ impl Slurm {
     }
 
     fn submitted(&self) -> MutexGuard<'_, Option<Vec<Job>>> {
-        self.submitted
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        locked(&self.submitted)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{StoreError, files};
-use crate::model::{CaseResult, Digest, Verdict};
+use crate::model::{CaseResult, Digest, Verdict, locked};
 
 /// Kept in SQLite's `user_version`.
 const FORMAT: u32 = 1;
@@ -43,10 +43,6 @@ enum Record {
         trial: Digest,
         result: CaseResult,
     },
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
@@ -13,6 +13,7 @@ use crate::cli::context::interrupt;
 use crate::cli::target::Loaded;
 use crate::engine::EngineError;
 use crate::load;
+use crate::model::locked;
 use crate::sandbox::Cancel;
 
 /// One save may be several renames and writes; it is over when there has been none for this long.
@@ -122,10 +123,6 @@ impl Changes {
         }
         Ok(self.arrivals.try_iter().fold(change, Change::max))
     }
-}
-
-fn locked(work: &Mutex<Work>) -> MutexGuard<'_, Work> {
-    work.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Places {

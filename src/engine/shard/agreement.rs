@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::model::Shard;
+use crate::model::{Shard, text};
 
 /// More than these are counted rather than named.
 const MOST_NAMED: usize = 8;
@@ -43,10 +43,5 @@ pub(super) fn names<'a>(files: impl IntoIterator<Item = &'a ShardFile>) -> Strin
 }
 
 pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
-    let mut items = items.into_iter();
-    let named: Vec<String> = items.by_ref().take(MOST_NAMED).collect();
-    match items.count() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    text::at_most(MOST_NAMED, items)
 }

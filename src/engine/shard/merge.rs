@@ -17,12 +17,7 @@ pub fn merge(survey: &Survey, mut files: Vec<ShardFile>) -> Result<Batch, Engine
     // Of two files for one shard the same one counts, in whatever order they are given.
     files.sort_by_cached_key(|ShardFile { shard, path }| {
         let newest_first = std::cmp::Reverse(shard.graded_at);
-        (
-            shard.share.number,
-            judge_errors(shard),
-            newest_first,
-            path.clone(),
-        )
+        (shard.share.number, newest_first, path.clone())
     });
     files.dedup_by_key(|file| file.shard.share);
     files

@@ -7,12 +7,11 @@ use bytesize::ByteSize;
 use super::cast::Cast;
 use super::{ActivityBoard, Plan};
 use crate::engine::gate::Need;
-use crate::engine::pool::locked;
 use crate::engine::verify::Validity;
 use crate::engine::{Engine, EngineError};
 use crate::judging::{Allowance, Data, Executable, Judged, Trial};
 use crate::load;
-use crate::model::{CaseResult, Draw, FailedRun, Verdict, text};
+use crate::model::{CaseResult, Draw, FailedRun, Verdict, locked, text};
 
 const QUOTED_BYTES: usize = 300;
 

@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::engine::pool::locked;
 use crate::engine::{Engine, EngineError};
+use crate::model::locked;
 
 impl Engine {
     /// What `test` makes of the earliest item for which it gives something, an error included,

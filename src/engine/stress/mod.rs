@@ -13,9 +13,8 @@ mod shrinking;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::pool::locked;
 use super::{Engine, EngineError};
-use crate::model::{CaseResult, Catch, Counterexample, Hunt, Origin, Problem, Submission};
+use crate::model::{CaseResult, Catch, Counterexample, Hunt, Origin, Problem, Submission, locked};
 use arena::{Arena, Outcome};
 
 pub use cast::programs_to_stress;

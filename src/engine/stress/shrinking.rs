@@ -8,8 +8,7 @@ use super::Activity;
 use super::arena::{Arena, Outcome};
 use super::draws::{SMALL, draws};
 use crate::engine::EngineError;
-use crate::engine::pool::locked;
-use crate::model::{Counterexample, Digest, Draw, FailedRun, Origin, Shrinking, Verdict};
+use crate::model::{Counterexample, Digest, Draw, FailedRun, Origin, Shrinking, Verdict, locked};
 use crate::shrink::{self, Candidate};
 
 /// A program that fails by the toss of a coin passes for repeatable once in 256 times.

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::compile::{check_prebuilt, inspect, run_compiler};
 use super::crates::CompiledCrates;
+use super::precompiled::Precompiled;
 use super::probe::{Probes, broken_toolchain, probe};
 use super::recipe::{is_compiled, recipe, run_command};
 use super::startup::{Prepared, SHARED_TIME_FACTOR};
@@ -27,6 +28,7 @@ pub struct Builder {
     store: Arc<Store>,
     startup: Option<StartupCache>,
     crates: CompiledCrates,
+    precompiled: Precompiled,
     probes: Mutex<Vec<(Arc<Language>, Arc<Probes>)>>,
     /// Each with whether it has been handed out.
     warnings: Mutex<BTreeMap<String, bool>>,
@@ -53,6 +55,7 @@ impl Builder {
             store,
             startup,
             crates: CompiledCrates::default(),
+            precompiled: Precompiled::default(),
             probes: Mutex::default(),
             warnings: Mutex::default(),
         }
@@ -281,7 +284,9 @@ impl Builder {
             (Some(language), _) => cargo::build(&self.pool, source, language, &crates),
             (None, Some(mut recipe)) => {
                 recipe.command.extend(crates.flags()?);
-                self.compile_in_any_dialect(source, recipe)
+                let rest =
+                    (self.precompiled).apply(source, &mut recipe, &self.pool, &self.store)?;
+                self.compile_in_any_dialect(&rest, recipe)
             }
             (None, None) => return Ok((BuildInfo::default(), source.files.clone())),
         };

@@ -11,7 +11,9 @@ mod file_names;
 mod installed;
 mod locate;
 mod own_name;
+mod parts;
 mod prebuilt;
+mod precompiled;
 mod probe;
 #[cfg(test)]
 mod properties;
@@ -24,6 +26,7 @@ mod toolchain;
 pub use builder::{Build, Builder};
 pub use elf::static_size;
 pub use error::BuildError;
+pub use parts::build_part;
 pub use source::Source;
 pub use startup::StartupCache;
 pub use toolchain::Toolchains;

@@ -38,7 +38,7 @@ pub struct Source {
     /// The file to start from, where the language has to be told.
     pub main: Option<PathBuf>,
     /// The files that the compiler is given.
-    sources: Vec<PathBuf>,
+    pub(super) sources: Vec<PathBuf>,
     /// What decides the class or the binary to start from: the program's name, and what is stated.
     entry_hints: Option<(String, Option<String>)>,
     /// It covers what the contestant's files hold, and not their names.
@@ -142,7 +142,12 @@ impl Source {
             if language.uses("{main}") && language.project.is_none() {
                 main = Some(layout.main_file()?);
             }
-            sources = layout.sources(main.as_deref())?;
+            if !language.compile.is_empty()
+                || language.project.is_some()
+                || language.uses("{sources}")
+            {
+                sources = layout.sources(main.as_deref())?;
+            }
             let is_cargo = language.build_system() == Some(BuildSystem::Cargo);
             entry_hints = (language.uses("{class}") || is_cargo)
                 .then(|| (name.clone(), stated.map(str::to_owned)));
@@ -198,7 +203,7 @@ impl Source {
     }
 
     /// The same program with other contents in its files.
-    pub(super) fn with_files(&self, files: Vec<File>) -> Self {
+    pub fn with_files(&self, files: Vec<File>) -> Self {
         let mut source = Self {
             alone: None,
             ..self.clone()
@@ -412,6 +417,7 @@ impl Source {
             key: self.program_key(),
             name: self.name.clone().filter(|_| !files.is_empty()),
             outputs: self.outputs.clone(),
+            hidden: Vec::new(),
             runtime: self.runtime.clone(),
             command,
             submitted: (self.originals.iter().zip(&self.files))

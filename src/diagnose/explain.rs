@@ -7,7 +7,9 @@ use super::mistakes;
 use crate::language::causes::{self, END_OF_INPUT, WAITS_FOR_KEY};
 use crate::language::messages::{error_line, missing_name, system_error};
 use crate::language::{Checks, read_crash};
-use crate::model::DiagnosisKind::{InputMismatch, MissingModule, StackOverflow, WaitsForKey};
+use crate::model::DiagnosisKind::{
+    Assertion, CompileError, InputMismatch, MissingFile, MissingModule, StackOverflow, WaitsForKey,
+};
 use crate::model::{CaseResult, Diagnosis, Trace, Verdict};
 use crate::run::exit;
 use crate::run::with_plain_name;
@@ -58,6 +60,40 @@ pub fn explain_run(
         evidence.diagnosis = found.map(|it| mistakes::with_file_advice(it, uses_files));
         evidence.error = error;
     }
+}
+
+/// Adds a diagnosis to a failed unit test, from what its framework says was thrown.
+pub fn explain_test(
+    files: &ProgramFiles,
+    result: &mut CaseResult,
+    trace: &Trace,
+    is_uncompiled: bool,
+) {
+    let place = files.first_place(&trace.frames);
+    let is_crash = result.verdict == Verdict::RuntimeError;
+    if !is_crash && (place.is_none() || result.verdict != Verdict::WrongAnswer) {
+        return;
+    }
+    let found = match of_trace(files, trace) {
+        _ if is_uncompiled => diagnosis(CompileError, &trace.headline, place),
+        _ if !is_crash => diagnosis(Assertion, &trace.headline, place),
+        // These causes are worded for a whole program, with its input and its libraries.
+        found
+            if matches!(
+                found.kind,
+                InputMismatch | WaitsForKey | MissingFile | MissingModule
+            ) =>
+        {
+            diagnosis(causes::plain_kind(trace), &trace.headline, place)
+        }
+        found => found,
+    };
+    if let Some(place) = place {
+        result.message += &format!(" ({}, line {})", place.file, place.line);
+    }
+    let evidence = Arc::make_mut(result.evidence.get_or_insert_default());
+    evidence.diagnosis = Some(found);
+    evidence.error = Some(error_line(&trace.headline));
 }
 
 pub(super) fn of_trace(files: &ProgramFiles, trace: &Trace) -> Diagnosis {

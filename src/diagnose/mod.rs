@@ -11,6 +11,6 @@ mod rerun;
 mod tests;
 
 pub use compile::{errors_for_author, explain_compile_error, plain_error};
-pub use explain::explain_run;
+pub use explain::{explain_run, explain_test};
 pub use files::ProgramFiles;
 pub use rerun::{Finding, Rerun, has_valgrind};

@@ -96,6 +96,10 @@ pub struct UnitTestKeys {
     /// The names of the tests that students may see.
     #[serde(default)]
     pub public: Vec<Spanned<String>>,
+    /// For `framework = "command"`: a line for the shell.
+    pub command: Option<Spanned<String>>,
+    #[serde(default)]
+    pub run_disabled: bool,
 }
 
 #[derive(Deserialize)]

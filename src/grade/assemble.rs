@@ -61,7 +61,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
     let problems: Vec<ProblemSummary> = (contest.problems.iter())
         .filter_map(|it| {
             let summary = now.get(&*it.id).copied()?.clone();
-            let rules = problem_rules(it, &contest.rules);
+            let rules = problem_rules(it, &summary, &contest.rules);
             Some(ProblemSummary { rules, ..summary })
         })
         .collect();
@@ -210,10 +210,11 @@ fn is_relative(problem: &Problem) -> bool {
     problem.cases.iter().any(is_relative)
 }
 
-fn problem_rules(problem: &Problem, rules: &Rules) -> ProblemRules {
+fn problem_rules(problem: &Problem, summary: &ProblemSummary, rules: &Rules) -> ProblemRules {
     ProblemRules {
         deadline: problem.deadline,
         groups: match rules.attempt {
+            _ if summary.unit_tests => summary.rules.groups.clone(),
             AttemptRule::BestPerGroup => score::summed_groups(&problem.scoring),
             _ => Vec::new(),
         },

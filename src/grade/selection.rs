@@ -45,7 +45,9 @@ impl<'a> Selection<'a> {
     pub fn languages(&self) -> Vec<&'a Arc<Language>> {
         let jury = self.problems.iter().flat_map(|it| it.jury_programs());
         let own = self.submissions.iter().flat_map(|it| &it.program);
-        jury.chain(own).filter_map(Program::language).collect()
+        let tests = self.problems.iter().filter_map(|it| it.test_language());
+        let programs = jury.chain(own).filter_map(Program::language);
+        programs.chain(tests).collect()
     }
 }
 

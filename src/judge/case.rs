@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::task::{Job, TaskOutput};
+use super::task::{Job, TaskOutput, TestEvidence};
 use super::verdict::{exec_verdict, with_cause};
 use super::{PreparedProblem, Session};
 use crate::check::{
@@ -30,6 +30,7 @@ pub struct RunResult {
     pub side_effects: Option<SideEffects>,
     /// `None` where the program did not start.
     pub stats: Option<RunStats>,
+    pub(super) test: Option<TestEvidence>,
 }
 
 impl RunResult {
@@ -54,17 +55,84 @@ pub fn judge_case(
     limits: RunLimits,
     purpose: Purpose,
 ) -> Result<RunResult> {
-    let job = |attempt| Job {
+    let job = first_job(problem, program, case, limits, purpose);
+    finish_case(session, problem, job, purpose, None)
+}
+
+pub(super) fn first_job<'a>(
+    problem: &'a PreparedProblem,
+    program: &'a Executable,
+    case: &'a TestCase,
+    limits: RunLimits,
+    purpose: Purpose,
+) -> Job<'a> {
+    Job {
         program,
         case,
         limits,
         output_limit: problem.output_limit(case, purpose),
-        attempt,
+        attempt: match purpose {
+            Purpose::Timing => Attempt::Final,
+            _ => Attempt::First,
+        },
         checkers: &problem.checkers,
         feedback: &[],
         records: false,
         supplies_answer: purpose == Purpose::Answer,
-    };
+    }
+}
+
+/// Makes the first attempts of cases that can share a run, in as few runs as their failures allow.
+/// With `stop` it ends after a run with a failure. What is left out is then run by itself.
+pub(super) fn run_together(
+    session: &Session,
+    problem: &PreparedProblem,
+    jobs: &[Job],
+    stop: bool,
+) -> Result<Vec<Option<TaskOutput>>> {
+    let mut outputs = Vec::from_iter(jobs.iter().map(|_| None));
+    let mut waiting = Vec::from_iter((0..jobs.len()).filter(|_| problem.task.shares_runs()));
+    // So nothing that a secret case leaves behind can reach the message of a public one.
+    waiting.sort_by_key(|&it| !jobs[it].case.full_feedback);
+    while let Some(&first) = waiting.first() {
+        let wanted = Vec::from_iter(waiting.iter().map(|&it| jobs[it]));
+        let reservation = Reservation::Memory(jobs[first].limits.memory);
+        let ran = match (session.pool)
+            .with_worker(reservation, |it| problem.task.run_many(it, &wanted))
+        {
+            Err(Error::Host(_) | Error::Exec(_)) => break,
+            ran => ran?,
+        };
+        let has_failed = ran.iter().any(|it| it.1.result.verdict.is_failure());
+        for (index, output) in ran {
+            outputs[waiting[index]] = Some(output);
+        }
+        waiting.retain(|&it| outputs[it].is_none() && !(stop && has_failed));
+    }
+    // Only a run of its own shows whether the host has failed this very case.
+    for output in &mut outputs {
+        output.take_if(|it| {
+            it.stats.used_tmp && (it.result.verdict.is_failure() || it.result.award.is_some())
+        });
+    }
+    Ok(outputs)
+}
+
+/// `first` is the output of the job's first attempt, if that has been made.
+pub(super) fn finish_case(
+    session: &Session,
+    problem: &PreparedProblem,
+    job: Job,
+    purpose: Purpose,
+    first: Option<TaskOutput>,
+) -> Result<RunResult> {
+    let Job {
+        program,
+        limits,
+        attempt: first_attempt,
+        ..
+    } = job;
+    let job = |attempt| Job { attempt, ..job };
     let attempt = |reservation, attempt| {
         session.pool.with_worker(reservation, |worker| {
             run_and_check(worker, problem, &job(attempt), purpose)
@@ -73,14 +141,7 @@ pub fn judge_case(
     let judge = || {
         let shared =
             Reservation::Memory(limits.memory * problem.task.instances() + problem.jury_memory());
-        let mut ran = attempt(
-            shared,
-            if purpose == Purpose::Timing {
-                Attempt::Final
-            } else {
-                Attempt::First
-            },
-        )?;
+        let mut ran = first.map_or_else(|| attempt(shared, first_attempt), Ok)?;
         let reason = ran
             .rerun_reason
             .take()
@@ -132,6 +193,7 @@ pub fn judge_case(
         output: None,
         side_effects: None,
         stats: None,
+        test: None,
     })
 }
 
@@ -243,13 +305,21 @@ fn run_result(ran: TaskOutput, rerun: bool) -> RunResult {
         output,
         side_effects,
         transcript,
+        mut test,
         ..
     } = ran;
+    let output = output.or_else(|| {
+        Some(Contents::Copied(std::mem::take(
+            &mut test.as_mut()?.printed,
+        )))
+    });
     let printed = output.as_deref().unwrap_or_default();
     let evidence = result.verdict.is_failure().then(|| {
         let stderr = stats.stderr.tail.trim_ascii_end();
         let tail = text::tail(stderr, STDERR_TAIL);
-        let is_wrong = result.verdict == Verdict::WrongAnswer && !printed.trim_ascii().is_empty();
+        let is_wrong = result.verdict == Verdict::WrongAnswer
+            && test.is_none()
+            && !printed.trim_ascii().is_empty();
         Evidence {
             output: match result.mismatch {
                 None => text::clipped(printed, OUTPUT_HEAD),
@@ -260,6 +330,9 @@ fn run_result(ran: TaskOutput, rerun: bool) -> RunResult {
             output_digest: is_wrong.then(|| compare::fingerprint(printed)),
             mismatch: result.mismatch,
             transcript,
+            test: test
+                .as_ref()
+                .map_or(String::new(), |it| text::visible_lines(&it.source)),
             ..Evidence::default()
         }
     });
@@ -282,5 +355,6 @@ fn run_result(ran: TaskOutput, rerun: bool) -> RunResult {
         output,
         side_effects,
         stats: Some(stats),
+        test,
     }
 }

@@ -24,7 +24,10 @@ pub fn diagnose_failure(
     submission: &Submission,
     result: &mut SubmissionResult,
 ) -> Result<Vec<String>> {
-    let Some(failed) = result.decisive_case().filter(|_| problem.task.can_rerun()) else {
+    let Some(failed) = result
+        .decisive_case()
+        .filter(|it| problem.task.can_rerun(it))
+    else {
         return Ok(Vec::new());
     };
     let source = Candidate::submission(session, problem.problem, submission).source;

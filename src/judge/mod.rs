@@ -2,12 +2,15 @@
 
 mod answers;
 mod case;
+mod compile_errors;
 mod constant_answer;
 mod diagnosis;
 mod events;
 mod grader;
 mod hidden;
 mod inputs;
+mod listing;
+mod parts;
 mod prepare;
 mod problem;
 mod program;
@@ -24,6 +27,7 @@ pub use diagnosis::diagnose_failure;
 pub use events::{Event, ResultSummary};
 pub use hidden::hidden_paths;
 pub use inputs::{build_validator, generate_inputs, validate_once};
+pub use listing::listed;
 pub use prepare::{prepare, try_prepare};
 pub use problem::PreparedProblem;
 pub use program::{Candidate, Judgement, judge_program};

@@ -2,7 +2,7 @@
 
 use super::answers::judge_reference;
 use super::inputs::{generate_inputs, validate_generated};
-use super::{PreparedProblem, Session, task, time_limit, warnings};
+use super::{PreparedProblem, Session, listing, task, time_limit, warnings};
 use crate::check::BuiltChecker;
 use crate::error::{Error, Result};
 use crate::model::Checker;
@@ -14,13 +14,21 @@ pub fn prepare(session: &Session, problem: &mut PreparedProblem) -> Result<()> {
         Err(Error::Host(cause)) => problem.unavailable = Some(cause),
         prepared => prepared?,
     }
-    problem.digest =
-        keys::prepared_fingerprint(problem.fingerprint, problem.time_limit(), &problem.cases);
+    let mut fingerprint = problem.fingerprint;
+    if problem.problem.test_language().is_some() {
+        // Another host may list other tests from the same files.
+        fingerprint = keys::problem_fingerprint(problem.problem, &problem.cases, &[fingerprint]);
+    }
+    problem.digest = keys::prepared_fingerprint(fingerprint, problem.time_limit(), &problem.cases);
     Ok(())
 }
 
 /// As [`prepare`], but a fault of the host is an error too.
 pub fn try_prepare(session: &Session, prepared: &mut PreparedProblem) -> Result<()> {
+    if let Some(listed) = listing::listed(session, prepared.problem, &mut prepared.warnings)? {
+        // Its fingerprint stays that of its files, so that merging shards needs no toolchain.
+        (prepared.problem, prepared.cases) = (listed, PreparedProblem::read(listed)?.cases);
+    }
     let problem = prepared.problem;
     let build = |checker: &Checker| {
         Ok(BuiltChecker {
@@ -37,7 +45,11 @@ pub fn try_prepare(session: &Session, prepared: &mut PreparedProblem) -> Result<
     let grader =
         (problem.grader.as_ref()).map(|it| session.builder.tool(it, problem.limits.compiler));
     prepared.grader = grader.transpose()?;
-    prepared.task = task::new(&problem.task, &build)?;
+    prepared.task = task::new(
+        &problem.task,
+        problem.language_policy.test_runner.as_ref(),
+        &build,
+    )?;
     prepared.checkers = problem.checkers.iter().map(build).collect::<Result<_>>()?;
     prepared.keys = prepared.case_keys(Purpose::Verdict);
     if let Some(reference) = &problem.reference {

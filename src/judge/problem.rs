@@ -11,10 +11,11 @@ use super::task::{Batch, Task};
 use crate::check::BuiltChecker;
 use crate::error::{Error, Result};
 use crate::model::{
-    Case, CaseSummary, Digest, Problem, ProblemSummary, Program, SubmissionResult, TaskType,
-    TimeLimit,
+    Case, CaseSummary, Digest, Group, Member, Problem, ProblemRules, ProblemSummary, Program,
+    ScoreRule, SubmissionResult, TaskType, TimeLimit,
 };
 use crate::run::Executable;
+use crate::score::summed_groups;
 use crate::store::keys::{self, CaseKey, JuryKey, Purpose};
 use crate::store::{Data, TestCase};
 use crate::text;
@@ -96,6 +97,8 @@ impl<'a> PreparedProblem<'a> {
 
     pub fn summary(&self) -> ProblemSummary {
         let problem = self.problem;
+        let unit_tests = problem.test_language().is_some();
+        let is_summed = unit_tests && is_sum(&problem.scoring);
         let case = |(case, paths): (&TestCase, &Case)| CaseSummary {
             name: case.name.clone(),
             sample: case.sample,
@@ -114,6 +117,7 @@ impl<'a> PreparedProblem<'a> {
             ),
             input_size: case.interaction.as_ref().unwrap_or(&case.input).size,
             full_feedback: case.full_feedback,
+            points: (is_summed).then(|| case.scoring.accepted.settled()),
         };
         ProblemSummary {
             id: problem.id.clone(),
@@ -122,8 +126,17 @@ impl<'a> PreparedProblem<'a> {
             time_limit: self.time_limit(),
             memory_limit: problem.limits.memory,
             cases: self.cases.iter().zip(&problem.cases).map(case).collect(),
+            unit_tests,
             digest: self.digest,
-            rules: Default::default(),
+            rules: ProblemRules {
+                // The groups of unit tests are known only once those are listed.
+                groups: Vec::from_iter(
+                    summed_groups(&problem.scoring)
+                        .into_iter()
+                        .filter(|_| unit_tests),
+                ),
+                deadline: None,
+            },
         }
     }
 
@@ -175,6 +188,14 @@ impl<'a> PreparedProblem<'a> {
     pub(super) fn jury(&self) -> impl Iterator<Item = &BuiltChecker> {
         self.task.jury_program().into_iter().chain(&self.checkers)
     }
+}
+
+fn is_sum(group: &Group) -> bool {
+    let adds = |member: &Member| match member {
+        Member::Case(_) => true,
+        Member::Group(inner) => is_sum(inner),
+    };
+    group.score == ScoreRule::Sum && group.scale.is_none() && group.members.iter().all(adds)
 }
 
 /// A warning that names the first test file that some languages cannot read as text.

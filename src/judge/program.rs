@@ -1,17 +1,18 @@
 //! Judges one program: builds it, runs the cases that are not known yet, and scores it.
 
-use std::path::Path;
 use std::time::Duration;
 
+use super::compile_errors::{first_error, note_syntax_errors, public_errors};
 use super::grader::grade_group;
-use super::runs::{Answer, Runs};
+use super::parts::Parts;
+use super::runs::Answer;
 use super::{Event, Options, PreparedProblem, Session};
 use crate::build::{BuildError, Source};
-use crate::diagnose::{ProgramFiles, errors_for_author, explain_compile_error, plain_error};
+use crate::diagnose::plain_error;
 use crate::error::{Error, Result};
 use crate::model::{
-    Diagnosis, Digest, Problem, Program, Rejection, RunCounts, RunLimits, Score, SourceFile,
-    Submission, SubmissionResult, Verdict,
+    Digest, Problem, Program, RunCounts, RunLimits, Score, SourceFile, Submission,
+    SubmissionResult, Verdict,
 };
 use crate::run::Runtime;
 use crate::score::{self, StopPolicy};
@@ -88,8 +89,15 @@ pub fn judge_program(
         (Some(cause), _) => Err(Error::Host(cause.clone()).into()),
         (None, source) => source.clone().and_then(|it| session.builder.build(it)),
     };
+    let parts = match (build, &candidate.source) {
+        (Ok(build), _) => Ok(Parts::whole(problem, build)),
+        (Err(BuildError::Rejected(rejection)), Ok(source)) if candidate.submission.is_some() => {
+            Parts::by_file(session, problem, source)?.ok_or(BuildError::Rejected(rejection))
+        }
+        (Err(error), _) => Err(error),
+    };
     let (mut counts, mut outputs, mut executed) = (RunCounts::default(), Vec::new(), 0);
-    match build {
+    match parts {
         Err(BuildError::Other(Error::Host(cause))) => result.message = cause,
         Err(BuildError::Other(error)) => return Err(error),
         Err(BuildError::Ambiguous(cause)) => {
@@ -102,20 +110,15 @@ pub fn judge_program(
         Err(BuildError::Rejected(rejection)) => {
             (result.verdict, result.score) = (Verdict::CompileError, Some(Score::ZERO));
             if let Ok(source) = &candidate.source {
-                let files = ProgramFiles::of(source);
-                result.diagnosis = rejection
-                    .errors
-                    .first()
-                    .map(|it| explain_compile_error(&files, it));
+                result.diagnosis = first_error(source, &rejection);
                 if candidate.submission.is_some() {
-                    result.errors =
-                        public_errors(session, problem.problem, source, &files, &rejection)?;
+                    result.errors = public_errors(session, problem.problem, source, &rejection)?;
                 }
             }
             result.message = rejection.message;
         }
-        Ok(build) => {
-            let mut runs = Runs::new(session, problem, &build, limits, options)?;
+        Ok(parts) => {
+            let mut runs = parts.runs(session, problem, limits, options)?;
             if let Some(first) = options.first_case {
                 let cases = vec![runs.run_early(first)?];
                 session
@@ -126,6 +129,9 @@ pub fn judge_program(
                     })));
                 session.events.wake();
             }
+            if options.only_cases.is_none() && options.stop != StopPolicy::FailFast {
+                runs.run_ahead()?;
+            }
             let grader =
                 |args: &[String], results: &[_]| grade_group(session, problem, args, results);
             let run = |cases: &[usize], stop| runs.results(cases, stop);
@@ -133,7 +139,7 @@ pub fn judge_program(
                 Some(cases) => score::run_until_timeout(problem.problem, [cases.to_vec()], run)?,
                 None => score::run_cases(problem.problem, options.stop, &grader, run)?,
             };
-            (counts, outputs, executed) = (runs.counts, runs.outputs(), runs.executed);
+            (counts, outputs, executed) = runs.finish();
             let scored = score::score(problem.problem, options.stop, &grader, results);
             let has_skipped = scored
                 .cases
@@ -141,8 +147,9 @@ pub fn judge_program(
                 .any(|case| case.verdict == Verdict::Skipped);
             result = SubmissionResult {
                 message: scored.error.unwrap_or_default(),
-                left_out: build.source.left_out(),
-                main_class: build.info.main_class.clone(),
+                errors: parts.errors.clone(),
+                left_out: parts.left_out(),
+                main_class: parts.main_class(),
                 cut_short: options.stop == StopPolicy::FailFast && has_skipped,
                 verdict: scored.verdict,
                 score: scored.score,
@@ -151,6 +158,7 @@ pub fn judge_program(
                 cases: scored.cases,
                 ..result
             };
+            note_syntax_errors(&mut result);
         }
     }
     if options.planned {
@@ -164,26 +172,6 @@ pub fn judge_program(
         sources,
         outputs,
     })
-}
-
-/// Compiles a rejected source once more without the jury's secret files, if it has any.
-fn public_errors(
-    session: &Session,
-    problem: &Problem,
-    source: &Source,
-    files: &ProgramFiles,
-    rejection: &Rejection,
-) -> Result<Vec<Diagnosis>> {
-    let runner = problem.language_policy.test_runner.as_ref();
-    let public = Vec::from_iter(runner.iter().flat_map(|it| &it.public_files).map(Path::new));
-    let without_secrets = source.without_secrets(&public).transpose();
-    let again = match without_secrets.map(|it| session.builder.build(it?)) {
-        None => Some(rejection.clone()),
-        Some(Err(BuildError::Rejected(again))) => Some(again),
-        Some(Err(BuildError::Other(Error::Cancelled))) => return Err(Error::Cancelled),
-        Some(_) => None,
-    };
-    Ok(errors_for_author(files, rejection, again.as_ref(), &public))
 }
 
 /// A JE until something better is known.

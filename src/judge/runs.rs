@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::{PreparedProblem, Session, judge_case};
+use parking_lot::Mutex;
+
+use super::case::{finish_case, first_job, run_together};
+use super::{PreparedProblem, Session};
 use crate::build::{Build, BuildError};
-use crate::diagnose::{ProgramFiles, explain_run};
+use crate::diagnose::{ProgramFiles, explain_run, explain_test};
 use crate::error::{Error, Result};
 use crate::model::{CaseResult, RunCounts, RunLimits, Verdict};
-use crate::run::host;
+use crate::run::{Executable, host};
 use crate::sandbox::Contents;
 use crate::score::StopPolicy;
 use crate::store::keys::{CaseKey, Purpose, RunKey};
@@ -131,6 +134,14 @@ impl<'a> Runs<'a> {
         })
     }
 
+    /// Where cases share a run, all that are not known yet are run at once, whatever their groups.
+    pub fn run_ahead(&mut self, cases: &[usize]) -> Result<()> {
+        let is_new = |it: &usize| {
+            self.problem.task.shares_runs() && !self.known.contains_key(&self.case_keys[*it])
+        };
+        self.execute(&Vec::from_iter(cases.iter().copied().filter(is_new)), false)
+    }
+
     /// Programs with other file names share it, so it gets this one's only here.
     fn result(&self, key: &CaseKey) -> CaseResult {
         let mut result = self.known[key].0.clone();
@@ -187,26 +198,47 @@ impl<'a> Runs<'a> {
             Err(BuildError::Other(Error::Host(cause))) => Err(cause),
             Err(error) => Err(error.cause()?),
         };
-        let run = |&case: &usize| {
-            let program = match &program {
-                Ok(program) => program,
-                Err(cause) => return Ok((CaseResult::new(Verdict::JudgeError, cause), None)),
-            };
-            let mut ran = judge_case(
-                session,
+        let adapted = program.as_ref().ok().and_then(|it| problem.task.adapt(it));
+        let program: Result<&Executable, _> = adapted.as_ref().map_or(program, Ok);
+        let job = |program, case: usize| {
+            first_job(
                 problem,
                 program,
                 &problem.cases[case],
                 self.limits,
                 options.purpose,
-            )?;
-            if let Some(stats) = &ran.stats {
-                explain_run(
-                    &self.files,
-                    &mut ran.result,
-                    stats,
-                    problem.uses_files(case),
-                );
+            )
+        };
+        let shared = program.iter().filter(|_| problem.task.shares_runs());
+        let jobs =
+            Vec::from_iter(shared.flat_map(|program| cases.iter().map(|&it| job(program, it))));
+        let first_attempts = Mutex::new(run_together(session, problem, &jobs, stop)?);
+        let run = |(position, &case): (usize, &usize)| {
+            let program = match &program {
+                Ok(program) => program,
+                Err(cause) => return Ok((CaseResult::new(Verdict::JudgeError, cause), None)),
+            };
+            let first = first_attempts
+                .lock()
+                .get_mut(position)
+                .and_then(Option::take);
+            let mut ran =
+                finish_case(session, problem, job(program, case), options.purpose, first)?;
+            let test = ran.test.as_ref();
+            match (test.and_then(|it| it.trace.as_ref()), &ran.stats) {
+                (Some(trace), _) => {
+                    let is_uncompiled = test.is_some_and(|it| it.is_uncompiled);
+                    explain_test(&self.files, &mut ran.result, trace, is_uncompiled);
+                }
+                (None, Some(stats)) => {
+                    explain_run(
+                        &self.files,
+                        &mut ran.result,
+                        stats,
+                        problem.uses_files(case),
+                    );
+                }
+                (None, None) => {}
             }
             if options.keeps_printed {
                 ran.keep_printed();
@@ -234,7 +266,9 @@ impl<'a> Runs<'a> {
         };
         let results = session
             .pool
-            .map_until(cases.iter(), run, |it| stop && it.0.verdict.is_failure())?;
+            .map_until(cases.iter().enumerate(), run, |it| {
+                stop && it.0.verdict.is_failure()
+            })?;
         for (&case, result) in cases.iter().zip(results) {
             self.executed += 1;
             self.new.insert(self.case_keys[case]);

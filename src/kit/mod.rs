@@ -11,11 +11,12 @@ use crate::error::{Error, Result};
 use crate::input::files::{is_ignored, paths_in, walk};
 use crate::input::names::{folder_name, shown, stem_of, text_of};
 use crate::judge::PreparedProblem;
-use crate::language::is_jar;
-use crate::model::{Content, Problem, ProgramFile, TaskType};
+use crate::language::is_installed_package;
+use crate::model::{Content, Problem, ProgramFile, TaskType, TestRunner};
 use crate::program::needed_files;
 use crate::store::{Data, TestCase};
 use crate::text;
+use crate::unit_tests::adapter;
 
 /// Files by their path in the kit, and what the teacher should know of them.
 #[derive(Default)]
@@ -41,7 +42,8 @@ pub fn kit(root: &Path, problems: &[PreparedProblem]) -> Result<Kit> {
         let is_public = |case: &&TestCase| case.sample || (case.full_feedback && !is_output_only);
         let public = Vec::from_iter(prepared.cases.iter().filter(is_public));
         let runner = prepared.problem.language_policy.test_runner.as_ref();
-        if runner.is_some_and(|it| it.public_files.is_empty()) {
+        let is_all_public = public.len() == prepared.cases.len();
+        if runner.is_some_and(|it| it.public_files.is_empty() && !is_all_public) {
             kit.warnings.push(format!(
                 "{id} is left out, as no file in unit/ holds public tests alone"
             ));
@@ -102,7 +104,7 @@ impl Kit {
             self.warnings.push(format!("the kit holds the {role} of {} ({names}), which checking needs: see that it gives no solution away", problem.id));
         }
         if let Some(runner) = &problem.language_policy.test_runner {
-            return self.add_unit_tests(&dir, problem, &runner.public_files);
+            return self.add_unit_tests(&dir, problem, runner);
         }
         cases
             .iter()
@@ -175,15 +177,26 @@ impl Kit {
         Ok(())
     }
 
-    /// Helper modules stay out, since they may hold the secret tests' expected values.
-    fn add_unit_tests(&mut self, dir: &Path, problem: &Problem, public: &[PathBuf]) -> Result<()> {
+    /// Beside secret tests, helper modules stay out, since they may hold the expected values.
+    fn add_unit_tests(&mut self, dir: &Path, problem: &Problem, runner: &TestRunner) -> Result<()> {
+        let is_all_public = problem.cases.iter().all(|it| it.full_feedback);
         let is_needed = |name: &Path| {
-            public.iter().any(|it| it == name)
-                || is_jar(name)
-                || ["Cargo.toml", "pytest.ini"].contains(&&*folder_name(name))
+            is_all_public
+                || runner.public_files.iter().any(|it| it == name)
+                || adapter(runner.framework).is_support(name)
         };
         let mut left_out = Vec::new();
-        for (name, path) in files_in(&problem.dir.join("unit")) {
+        let unit = problem.dir.join("unit");
+        let is_left_out = |it: &Path| {
+            let name = it.strip_prefix(&unit).unwrap_or(it);
+            is_installed_package(name)
+                || (is_ignored(it) && !adapter(runner.framework).is_support(name))
+        };
+        for file in walk(&unit, is_left_out)
+            .flatten()
+            .filter(|it| it.file_type().is_file())
+        {
+            let (name, path) = (file.relative_path().to_owned(), file.into_path());
             match is_needed(&name) {
                 true => self.add(dir.join("unit").join(name), read(&path)?),
                 false => left_out.push(shown(name)),

@@ -6,7 +6,7 @@ use toml::{Table, Value, toml};
 
 use crate::error::{Error, Result};
 use crate::input::toml_file::TomlFile;
-use crate::model::{Checker, Comparison, Problem, TaskType, TimeLimit};
+use crate::model::{Checker, Comparison, Framework, Problem, TaskType, TimeLimit};
 use crate::store::TestCase;
 
 /// Those that are about marks or about the jury's own programs, and not about running a program.
@@ -52,6 +52,13 @@ pub fn of_problem(problem: &Problem, cases: &[&TestCase]) -> Result<Table> {
         if let Some(Value::Table(table)) = keys.get_mut(table) {
             table.remove(key);
         }
+    }
+    // A command may report its tests only with a solution, and the kit has none.
+    if let (TaskType::UnitTests(Framework::Command), Some(Value::Table(own))) =
+        (&problem.task, keys.get_mut("unit_tests"))
+    {
+        let names = cases.iter().map(|it| (it.name.to_string(), Value::from(1)));
+        own.insert("points".into(), Table::from_iter(names).into());
     }
     Ok(keys)
 }

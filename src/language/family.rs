@@ -1,6 +1,6 @@
 //! All that the judge asks of a language beyond its commands. Each default means "it has none".
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -152,6 +152,21 @@ pub trait Family: Sync {
     fn speedup(&self, _: &Toolchain, _files: &[File], _trusted: &[&File]) -> Speedup {
         Speedup::default()
     }
+
+    /// What may be compiled once for all submissions to unit tests, given the jury's files.
+    fn precompile(&self, _: &Language, _jury: &[&File]) -> Vec<Precompile> {
+        Vec::new()
+    }
+}
+
+/// Sources of the jury's, if they compile by themselves. The recipe has all the files that it needs.
+pub struct Precompile {
+    pub recipe: Recipe,
+    pub sources: Vec<PathBuf>,
+    /// The folder that the recipe fills. A submission's build finds it in the same place.
+    pub output: &'static str,
+    /// They take the place of the sources in the compile command.
+    pub flags: Vec<String>,
 }
 
 /// What a problem asks of its submissions' languages.

@@ -9,7 +9,7 @@ pub mod causes;
 mod family;
 mod files;
 mod go;
-mod javascript;
+pub mod javascript;
 pub mod jvm;
 pub mod messages;
 mod options;
@@ -25,7 +25,7 @@ pub use archive::ArchiveFormat;
 pub use built_in::{
     canonical_id, family, is_known, package_language, polygon_types, read_crash, serve_if_parser,
 };
-pub use family::{BuildOption, Checks, Instrumented, Recipe, SharedWork, Stop, Tool};
+pub use family::{BuildOption, Checks, Instrumented, Precompile, Recipe, SharedWork, Stop, Tool};
 pub use files::*;
 pub use options::{variant_named, with_option};
 pub use syntax::*;

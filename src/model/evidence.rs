@@ -18,6 +18,9 @@ pub struct Evidence {
     pub transcript: Vec<Exchange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mismatch: Option<Mismatch>,
+    /// The source of a unit test, up to the statement that failed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub test: String,
     /// The start of the output, where there is no mismatch to show.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,

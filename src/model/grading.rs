@@ -115,6 +115,9 @@ pub struct ProblemSummary {
     #[serde(rename = "memory_limit_kib", with = "kib")]
     pub memory_limit: ByteSize,
     pub cases: Vec<CaseSummary>,
+    /// Its cases are unit tests, with no input or output.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unit_tests: bool,
     /// Of everything about the problem that can change a result.
     pub digest: Digest,
     #[serde(default, skip_serializing_if = "ProblemRules::is_default")]
@@ -152,6 +155,9 @@ pub struct CaseSummary {
     /// Contestants may see its input, its answer and their output, as with a sample.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub full_feedback: bool,
+    /// What a unit test earns, where the points of the tests add up to the mark.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<Score>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{
     Case, Checker, Deadline, Group, Language, Languages, Objective, ProblemLimits, Program,
@@ -67,6 +68,11 @@ impl Problem {
             TaskType::MultiPass { interactor, .. } => interactor.as_ref(),
             _ => None,
         }
+    }
+
+    /// That of its unit tests, which are listed even where no program is in it.
+    pub fn test_language(&self) -> Option<&Arc<Language>> {
+        Some(&self.language_policy.test_runner.as_ref()?.language)
     }
 
     /// The jury's programs that a grading may run.

@@ -43,6 +43,11 @@ pub enum Framework {
     Pytest,
     Junit,
     Cargo,
+    Googletest,
+    Catch2,
+    Jest,
+    /// Any other, which writes JUnit XML or prints TAP.
+    Command,
 }
 
 #[derive(Debug, Clone)]

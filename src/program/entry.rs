@@ -9,7 +9,7 @@ use super::needed::Uses;
 use crate::input::names::{shown, stem_of, text_of};
 use crate::language::jvm::Class;
 use crate::language::{Unreadable, family, is_installed_package};
-use crate::model::{Language, TEST_RUNNER_FOLDER};
+use crate::model::Language;
 use crate::sandbox::File;
 use crate::text;
 
@@ -99,19 +99,13 @@ impl<'a> Layout<'a> {
         let grammar = family(self.language).grammar();
         if sources.len() > 1 && main.is_some() && grammar.is_some_and(|it| !it.starts_from_main) {
             let outline = |index: usize| outline(self.files[index].0, self.language);
-            // A test framework loads the jury's sources, and a driver may load any.
-            let is_runner = |name: &Path| name.starts_with(TEST_RUNNER_FOLDER);
-            let is_start = |&it: &usize| {
-                main == Some(&self.files[it].0.name)
-                    || (self.files[it].1 && main.is_some_and(is_runner))
-            };
+            let is_start = |&it: &usize| main == Some(&self.files[it].0.name);
             let reached = self
                 .imports()
                 .reachable(sources.iter().copied().filter(is_start), outline)?;
+            // A driver may load any.
             let loads_any = |&it: &usize| {
-                let (file, included) = self.files[it];
-                included
-                    && !is_runner(&file.name)
+                self.files[it].1
                     && outline(it).is_ok_and(|it| it.is_some_and(|it| it.loads_by_name))
             };
             if !reached.iter().any(loads_any) {

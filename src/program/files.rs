@@ -116,6 +116,15 @@ pub(super) fn check_size(files: &[ProgramFile]) -> Result<(), InvalidSubmission>
 
 /// The file at `path`, or those beneath it, sorted by name. `path` itself is trusted.
 pub fn list_files(path: &Path, links: LinkPolicy) -> Result<Vec<ProgramFile>, InvalidSubmission> {
+    list_files_without(path, links, |_| false)
+}
+
+/// As [`list_files`]. `is_left_out` is given names relative to `path`.
+pub fn list_files_without(
+    path: &Path,
+    links: LinkPolicy,
+    is_left_out: fn(&Path) -> bool,
+) -> Result<Vec<ProgramFile>, InvalidSubmission> {
     let own_name = Path::new(path.file_name().unwrap_or(path.as_os_str()));
     let metadata = fs::metadata(path).map_err(|error| unreadable(own_name, &error))?;
     let mut files = Vec::new();
@@ -152,7 +161,8 @@ pub fn list_files(path: &Path, links: LinkPolicy) -> Result<Vec<ProgramFile>, In
                 .unwrap_or_else(|| bad_link(&inside(file))),
         }
     };
-    let skip = |file: &Path| is_ignored(file) || is_build_product(file);
+    let skip =
+        |file: &Path| is_ignored(file) || is_build_product(file) || is_left_out(&inside(file));
     for (index, entry) in walk(path, skip).enumerate() {
         if index == MOST_FILES {
             return Err(invalid(format!("it has more than {MOST_FILES} files")));

@@ -26,23 +26,24 @@ use std::path::{Path, PathBuf};
 use crate::input::LoadError;
 use crate::input::files::paths_in;
 use crate::input::names::stem_of;
-use crate::language::family;
+use crate::language::{family, is_installed_package};
 use crate::model::{
     Content, InvalidSubmission, Languages, Problem, Program, ProgramFile, ProgramKind, TaskType,
 };
 
 pub use beside::with_own_headers;
 pub use entry::{EntryError, Layout};
-pub use files::{LinkPolicy, content_of, list_files, pending};
+pub use files::{LinkPolicy, content_of, list_files, list_files_without, pending};
 use identify::identify;
 pub use identify::{entry_point, interpreter, languages_of, with_variant};
 pub use imports::{needed_files, normalised, outline};
 pub use module_name::wanted_modules;
+pub use needed::Uses;
 pub use neighbours::needed_neighbours;
 use other_mains::without_other_mains;
 pub use outputs::outputs;
 use outputs::read_outputs;
-use policy::apply_policy;
+use policy::{apply_policy, tested_kind};
 pub use policy::{as_reference, included_files, missing_driver, why_not_allowed, with_included};
 pub use role::{Role, is_packed};
 pub use selection::{draft_marks, file_pattern, is_tool};
@@ -97,6 +98,11 @@ fn handed_in(
 ) -> Result<Program, InvalidSubmission> {
     match problem.task {
         TaskType::OutputOnly => read_outputs(path, links, problem),
+        // The jury's packages serve, and Jest alone has more files than a program may.
+        TaskType::UnitTests(_) => {
+            let files = list_files_without(path, links, is_installed_package)?;
+            from_files(path, files, problem, languages)
+        }
         _ => from_files(path, list_files(path, links)?, problem, languages),
     }
 }
@@ -135,9 +141,13 @@ fn from_files(
     // A lone source that was taken with its neighbours is where the program starts.
     let name = (languages.of_file(path).is_none() && files.iter().any(is_named))
         .then(|| problem.id.clone());
+    let program = match tested_kind(&files, policy, languages) {
+        Some(kind) => unstarted(path, name, kind, files),
+        None => read(path, name, files, languages, &policy.entry)?,
+    };
     let program = Program {
         left_out,
-        ..read(path, name, files, languages, &policy.entry)?
+        ..program
     };
     apply_policy(without_other_mains(program, policy)?, problem)
 }
@@ -206,7 +216,17 @@ fn read(
     if let Some(system) = kind.language().and_then(|it| it.build_system()) {
         project::complete(&mut files, path, system)?;
     }
-    Ok(Program {
+    Ok(unstarted(path, name, kind, files))
+}
+
+/// With nothing said of where it starts.
+fn unstarted(
+    path: &Path,
+    name: Option<String>,
+    kind: ProgramKind,
+    files: Vec<ProgramFile>,
+) -> Program {
+    Program {
         path: path.to_owned(),
         kind,
         files,
@@ -214,5 +234,42 @@ fn read(
         may_stand_alone: false,
         name,
         left_out: Vec::new(),
+    }
+}
+
+/// As [`jury_program`], for the reference or an example solution.
+pub fn jury_solution(
+    path: &Path,
+    problem: &Problem,
+    languages: &Languages,
+) -> Result<Program, String> {
+    let policy = &problem.language_policy;
+    if policy.test_runner.is_some() {
+        let files = list_files(path, LinkPolicy::Anywhere).map_err(|invalid| invalid.reason)?;
+        if let Some(kind) = tested_kind(&files, policy, languages) {
+            return with_headers(unstarted(path, None, kind, files)).map_err(|it| it.to_string());
+        }
+    }
+    jury_program(path, languages)
+}
+
+/// A problem's unit tests with nothing of a submission's but these empty files.
+pub fn tests_alone(problem: &Problem, empty: Vec<PathBuf>) -> Option<Program> {
+    let language = problem.test_language()?.clone();
+    let file = |name| ProgramFile {
+        name,
+        content: Content::InMemory([].into()),
+        included: false,
+    };
+    let mut files = problem.language_policy.included_for(&language).to_vec();
+    files.extend(empty.into_iter().map(file));
+    Some(Program {
+        entry: problem.language_policy.test_runner.as_ref()?.entry.clone(),
+        ..unstarted(
+            &problem.dir.join("unit"),
+            None,
+            ProgramKind::Source(language),
+            files,
+        )
     })
 }

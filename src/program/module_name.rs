@@ -49,10 +49,12 @@ pub fn rename_for_driver(
     language: &Language,
 ) {
     let (wanted, id) = (wanted_modules(included, language), folded(problem_id));
+    // A module cannot have a hyphen in its name.
+    let is_id = |stem: &str| folded(stem).replace('-', "_") == id.replace(['-', ' '], "_");
     lift_wanted(files, &wanted, language);
     let stem = |import: &Import| stem_of(import.path.as_ref());
     let local = Vec::from_iter(wanted.iter().filter(|it| it.is_local));
-    let import = (wanted.iter().find(|it| folded(&stem(it)) == id))
+    let import = (wanted.iter().find(|it| is_id(&stem(it))))
         .or_else(|| wanted.iter().find(|it| USUAL_MODULES.contains(&&*stem(it))))
         .or_else(|| {
             (wanted.iter()).find(|it| files.iter().any(|own| is_copy_of(&own.name, &stem(it))))
@@ -75,7 +77,7 @@ pub fn rename_for_driver(
         let is_there = sources
             .iter()
             .any(|it| stem_of(&it.name) == stem_of(module));
-        let is_exact = |file: &ProgramFile| folded(&stem_of(&file.name)) == id;
+        let is_exact = |file: &ProgramFile| is_id(&stem_of(&file.name));
         let has_exact = sources.iter().any(|it| is_exact(it));
         sources.retain(|file| {
             let is_near = !has_exact && is_copy_of(&file.name, &stem_of(module));

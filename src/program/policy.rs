@@ -10,11 +10,11 @@ use super::identify::entry_point;
 use super::module_name::rename_for_driver;
 use crate::input::LoadError;
 use crate::input::files::paths_in;
-use crate::input::names::{folder_name, text_of};
+use crate::input::names::{folder_name, stem_of, text_of};
 use crate::language::{canonical_id, family, package_language};
 use crate::model::{
     InvalidSubmission, Language, LanguagePolicy, Languages, Problem, Program, ProgramFile,
-    ProgramKind,
+    ProgramKind, TEST_RUNNER_FOLDER,
 };
 use crate::unit_tests::adapter;
 
@@ -41,6 +41,31 @@ pub fn included_files(
         Some((language.id.clone(), files.clone()))
     };
     Ok(languages.0.iter().filter_map(of_language).collect())
+}
+
+/// Unit tests take whatever has code in their language, be it only headers, and a command takes any
+/// files. `None` for another problem, or other files.
+pub fn tested_kind(
+    files: &[ProgramFile],
+    policy: &LanguagePolicy,
+    languages: &Languages,
+) -> Option<ProgramKind> {
+    let runner = policy.test_runner.as_ref()?;
+    let ids = adapter(runner.framework).language_ids();
+    let is_code = |file: &ProgramFile| {
+        let is_source = languages
+            .of_file(&file.name)
+            .is_some_and(|it| ids.contains(&&*it.id));
+        ids.is_empty() || is_source || family(&runner.language).is_header(&file.name)
+    };
+    let language = languages
+        .by_id(&runner.language.id)
+        .filter(|_| !ids.is_empty());
+    let language = language.unwrap_or(&runner.language).without_project();
+    files
+        .iter()
+        .any(is_code)
+        .then(|| ProgramKind::Source(language.into()))
 }
 
 pub fn apply_policy(program: Program, problem: &Problem) -> Result<Program, InvalidSubmission> {
@@ -110,7 +135,9 @@ fn why_untested(program: &Program, policy: &LanguagePolicy) -> Option<String> {
     let replacement = |own: &ProgramFile| {
         (included.iter()).find(|it| adapter(runner.framework).replaces(&it.name, &own.name))
     };
-    let sources = (program.files.iter()).filter(|it| runner.language.is_source(&it.name));
+    let is_code =
+        |name: &Path| runner.language.is_source(name) || family(&runner.language).is_header(name);
+    let sources = (program.files.iter()).filter(|it| is_code(&it.name));
     let replaced: Vec<&ProgramFile> = sources.map(replacement).collect::<Option<_>>()?;
     Some(format!(
         "nothing of it would be tested, since the problem's own {} replaces its file of that name",
@@ -132,7 +159,29 @@ pub fn with_included(mut program: Program, problem_id: &str, policy: &LanguagePo
     };
     let is_placed = policy.test_runner.as_ref().is_some_and(|runner| {
         (program.files).retain(|file| !runner.reserved.iter().any(|it| file.name.starts_with(it)));
-        adapter(runner.framework).arrange(&mut program.files, language)
+        let adapter = adapter(runner.framework);
+        let is_copy = |own: &ProgramFile| {
+            let is_same =
+                |it: &ProgramFile| it.name != own.name && adapter.replaces(&it.name, &own.name);
+            language.is_source(&own.name)
+                && included
+                    .iter()
+                    .any(|it| !it.name.starts_with(TEST_RUNNER_FOLDER) && is_same(it))
+        };
+        (program.left_out).extend(
+            program
+                .files
+                .extract_if(.., |it| is_copy(it))
+                .map(|it| it.name),
+        );
+        // A command may name the file.
+        if let ([lone], []) = (&mut program.files[..], adapter.language_ids())
+            && stem_of(&lone.name) == "reference"
+        {
+            lone.name =
+                Path::new(problem_id).with_extension(lone.name.extension().unwrap_or_default());
+        }
+        adapter.arrange(&mut program.files, language)
     });
     if !is_placed {
         rename_for_driver(&mut program.files, problem_id, included, language);
@@ -170,13 +219,7 @@ pub fn as_reference(program: Program, problem: &Problem) -> Program {
     let policy = &problem.language_policy;
     let mut program = with_included(program, &problem.id, policy);
     let has_included = included_for(&program.kind, policy).is_some();
-    match policy.test_runner.as_ref().filter(|_| has_included) {
-        Some(runner) => {
-            program.files.push(runner.reference_list.clone());
-            program.files.sort_by_key(|file| file.name.clone());
-        }
-        None => program.may_stand_alone = has_included,
-    }
+    program.may_stand_alone = has_included && policy.test_runner.is_none();
     program
 }
 

@@ -50,6 +50,12 @@ pub fn failure_groups<'a>(problem: &ProblemSummary, index: &Index<'a>) -> Vec<Fa
         let with_verdict = failed.iter().filter(|(it, _)| it.verdict == verdict);
         let is_rest = results.len() < with_verdict.count();
         let text = sentence(results.len(), &predicate(&cause, results[0], is_rest));
+        let text = match problem.unit_tests {
+            true => text
+                .replace("prints a wrong answer", "fails a test")
+                .replace("print a wrong answer", "fail a test"),
+            false => text,
+        };
         described.push(FailureGroup {
             verdict,
             text,

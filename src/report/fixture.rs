@@ -34,6 +34,7 @@ pub fn rendered(grading: &Grading, format: Format) -> String {
 /// Has the cases `sample/1`, `secret/1`, `secret/2` and so on.
 pub fn problem(id: &str, cases: usize) -> ProblemSummary {
     let case = |number: usize| CaseSummary {
+        points: None,
         full_feedback: false,
         input_path: String::new(),
         input_size: ByteSize(0),
@@ -42,6 +43,7 @@ pub fn problem(id: &str, cases: usize) -> ProblemSummary {
         input: format!("input {number}\n"),
     };
     ProblemSummary {
+        unit_tests: false,
         id: id.into(),
         title: id.to_uppercase(),
         points: Some(Score::new(100.0)),

@@ -112,6 +112,7 @@ fn frozen_standings(
 
 fn problem(problem: &ProblemSummary) -> ProblemSummary {
     ProblemSummary {
+        unit_tests: problem.unit_tests,
         id: problem.id.clone(),
         title: problem.title.clone(),
         points: problem.points,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::model::{Language, Toolchain};
+use crate::model::{Language, TEST_RUNNER_FOLDER, Toolchain};
 use crate::sandbox::File;
 use crate::store::keys::ProgramKey;
 
@@ -64,6 +64,7 @@ pub fn with_plain_name(stderr: &str, name: &Option<OwnName>) -> String {
     stderr.split_inclusive('\n').map(plain).collect()
 }
 
+#[derive(Clone)]
 pub struct Executable {
     pub key: ProgramKey,
     pub runtime: Runtime,
@@ -74,6 +75,8 @@ pub struct Executable {
     pub files: Vec<File>,
     /// Its files as they were handed in, with those that the problem added.
     pub submitted: Vec<File>,
+    /// The files of unit tests, which are empty in both. A runner is given them on its input.
+    pub hidden: Vec<File>,
     /// In place of both, for an output-only task.
     pub outputs: Vec<super::GivenOutput>,
     pub sources: Vec<PathBuf>,
@@ -109,5 +112,23 @@ impl Executable {
 
     pub fn file(&self, name: &str) -> Option<&File> {
         self.files.iter().find(|file| file.name == Path::new(name))
+    }
+
+    /// The same program, with nothing to read in these files.
+    pub fn hiding(&self, is_hidden: impl Fn(&File) -> bool) -> Self {
+        let mut program = self.clone();
+        for file in program.files.iter_mut().filter(|it| is_hidden(it)) {
+            program.hidden.push(File {
+                name: file.name.clone(),
+                bytes: std::mem::take(&mut file.bytes),
+            });
+        }
+        let names = Vec::from_iter(program.hidden.iter().map(|it| &*it.name));
+        program.key = self.key.hiding(&names);
+        (program.submitted).retain(|it| !it.name.starts_with(TEST_RUNNER_FOLDER));
+        for file in program.submitted.iter_mut().filter(|it| is_hidden(it)) {
+            file.bytes.clear();
+        }
+        program
     }
 }

@@ -64,6 +64,7 @@ impl RunLimits {
             output,
             file_size: output.max(SUBMISSION_SCRATCH),
             processes: self.processes,
+            steps: None,
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::sandbox::{Contents, File, Limits, RunStats};
 use crate::store::Data;
 
+#[derive(Clone)]
 pub struct Run<'a> {
     pub program: &'a Executable,
     pub role: Role,
@@ -64,12 +65,15 @@ impl Input<'_> {
 }
 
 /// Which files are read back from the working folder.
+#[derive(Clone)]
 pub enum Collect<'a> {
     Nothing,
     /// These files, and all in these folders.
     Named(Vec<&'a Path>),
     /// All that is in this folder. A folder in it comes as an empty file whose name ends in `/`.
     Folder(&'a Path),
+    /// All whose name has this extension.
+    WithExtension(&'a str),
     /// All whose path does not start with a dot, as long as they fit in this size together.
     Visible(ByteSize),
 }

@@ -30,6 +30,7 @@ pub fn run(program: &Executable, limits: ToolLimits) -> Run<'_> {
             output: limits.output,
             file_size: limits.output,
             processes: None,
+            steps: None,
         },
         read_only: false,
         stated_memory: limits.memory,

@@ -102,6 +102,7 @@ impl Worker {
         let collides = |own: &Path| {
             // What was handed in never stands in for what the run is to make.
             let made = match &run.collect {
+                Collect::WithExtension(it) => return own.extension() == Some(it.as_ref()),
                 Collect::Named(names) => &names[..],
                 Collect::Folder(name) => std::slice::from_ref(name),
                 Collect::Nothing | Collect::Visible(_) => &[],
@@ -173,6 +174,10 @@ impl Worker {
                         scratch_size(run.role),
                     ),
                     Collect::Folder(folder) => (name.starts_with(folder), scratch_size(run.role)),
+                    Collect::WithExtension(it) => (
+                        name.extension() == Some(it.as_ref()),
+                        scratch_size(run.role),
+                    ),
                     Collect::Visible(limit) => (
                         !name.as_os_str().as_encoded_bytes().starts_with(b"."),
                         *limit,

@@ -15,6 +15,7 @@ use super::posix::{self, ProcessGroup};
 use super::process::{self, Child, Spawned};
 use super::protocol::{Channel, Handshake, Paths, Reply, Request, Stdout};
 use super::scratch::{self, ScratchLimit};
+use super::steps::StepCounter;
 use super::types::{Command, Context, Error, Excerpt, Policy, RunStats, SandboxKind};
 use super::{exec, folder, host, os, signals};
 
@@ -180,7 +181,8 @@ impl<'a> Helper<'a> {
             child,
             started,
             reads_at_once: stdout.overflowed() || stderr.overflowed(),
-            stdout: spool.map(|spool| Capture::new(stdout, spool)),
+            stdout: spool
+                .map(|spool| Capture::new(stdout, StepCounter::new(spool, command.limits.steps))),
             stderr: Capture::new(stderr, Excerpt::default()),
             buffer: &mut self.buffer,
             judge: self.channel.as_fd(),

@@ -35,6 +35,7 @@ mod protocol;
 mod scratch;
 mod signals;
 mod startup;
+mod steps;
 mod types;
 
 pub use cancel::Cancel;
@@ -50,4 +51,5 @@ pub use memory_file::MemoryFile;
 pub use os::{ELIBBAD, available_memory};
 pub use signals::on_termination;
 pub use startup::init_process;
+pub use steps::Steps;
 pub use types::*;

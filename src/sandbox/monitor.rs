@@ -13,6 +13,7 @@ use super::os;
 use super::output::{Capture, Spool};
 use super::process::{self, Child, State};
 use super::scratch::ScratchLimit;
+use super::steps::StepCounter;
 use super::types::{Context, Error, Excerpt, KillReason, Limits, MAX_TASKS, RunStats};
 
 /// How often a running program is measured. Its end is noticed at once.
@@ -25,7 +26,7 @@ pub struct Monitor<'a> {
     /// Otherwise the pipes are left alone until the first sample, so a small run wakes the helper once.
     pub reads_at_once: bool,
     /// `None` where the judge reads it.
-    pub stdout: Option<Capture<'a, Spool>>,
+    pub stdout: Option<Capture<'a, StepCounter<Spool>>>,
     pub stderr: Capture<'a, Excerpt>,
     pub buffer: &'a mut [u8],
     /// Readable when the judge wants the run stopped, or is gone.
@@ -45,9 +46,31 @@ struct Measured {
     had_events: bool,
     /// The kernel's counts at the last sample: of the program, the helper and the broker.
     counted_waits: Option<[Duration; 3]>,
+    step: StepStart,
+}
+
+/// What had been measured when the current step began. A run without steps is one step.
+#[derive(Default, Clone, Copy)]
+struct StepStart {
+    number: u32,
+    wall: Duration,
+    cpu: Duration,
+    runqueue_wait: Duration,
 }
 
 impl Measured {
+    fn enter_step(&mut self, number: u32) -> StepStart {
+        if number != self.step.number {
+            self.step = StepStart {
+                number,
+                wall: self.wall,
+                cpu: self.cpu,
+                runqueue_wait: self.runqueue_wait,
+            };
+        }
+        self.step
+    }
+
     /// How long, since the last sample, the program or something that it needed waited for a core.
     /// A sample alone misses this where its processes are short, or take turns with the helper.
     fn new_wait(&mut self, of_program: Duration) -> Duration {
@@ -73,17 +96,25 @@ impl Monitor<'_> {
         if let Some(stdout) = &mut self.stdout {
             stdout.finish(self.buffer).context("store the output")?;
         }
+        let step = measured.enter_step(self.step_number());
         let stats = RunStats {
             exit: reaped.exit,
             killed: killed.or_else(|| self.passed_size_limit(&[])),
-            cpu: reaped.cpu.max(measured.cpu),
-            wall,
-            runqueue_wait: measured.runqueue_wait,
+            cpu: reaped.cpu.max(measured.cpu) - step.cpu,
+            wall: wall - step.wall,
+            runqueue_wait: measured.runqueue_wait - step.runqueue_wait,
             memory: self.own_peak(reaped.memory).max(measured.memory),
             stderr: self.stderr.sink,
             used_tmp: false,
         };
-        Ok((stats, self.stdout.and_then(|stdout| stdout.sink.inline)))
+        Ok((
+            stats,
+            self.stdout.and_then(|stdout| stdout.sink.inner.inline),
+        ))
+    }
+
+    fn step_number(&self) -> u32 {
+        self.stdout.as_ref().map_or(0, |it| it.sink.count)
     }
 
     /// The kernel starts a program's peak at the helper's, so a figure no higher than that is no
@@ -186,11 +217,17 @@ impl Monitor<'_> {
         measured.memory = measured.memory.max(usage.memory);
 
         let limits = &self.limits;
-        let wall_limit = limits.wall + measured.runqueue_wait.min(limits.max_runqueue_wait);
+        let step = measured.enter_step(self.step_number());
+        let extra = (self.stdout.as_ref()).map_or(Duration::ZERO, |it| it.sink.extra_time());
+        let waited = measured.runqueue_wait - step.runqueue_wait;
+        let wall_limit = step.wall + limits.wall + extra + waited.min(limits.max_runqueue_wait);
         let process_limit = limits.processes.map_or(usize::MAX, |count| count as usize);
         let passed = [
             (measured.memory > limits.memory, KillReason::Memory),
-            (measured.cpu > limits.cpu, KillReason::Cpu),
+            (
+                measured.cpu > step.cpu + limits.cpu + extra,
+                KillReason::Cpu,
+            ),
             (now > wall_limit, KillReason::Wall),
             (usage.processes.len() > process_limit, KillReason::Processes),
             (usage.tasks > MAX_TASKS, KillReason::Tasks),

@@ -11,6 +11,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
+use super::steps::Steps;
 pub use crate::model::SandboxKind;
 
 /// The most threads and processes that one run may have at once.
@@ -66,6 +67,7 @@ pub struct Limits {
     /// How many may be alive at once, where the policy allows processes. With a number, every
     /// process is traced, so that even the shortest is counted and timed.
     pub processes: Option<u32>,
+    pub steps: Option<Steps>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -22,8 +22,8 @@ use crate::model::{
     CaseScoring, Checker, CheckerScore, Comparison, Content, Diagnosis, Digest, Effects, Framework,
     GeneratorCall, Group, InvalidSubmission, Language, Member, Objective, Problem, ProblemLimits,
     Program, ProgramFile, Protocol, Rejection, RunLimits, SandboxKind, Score, ScoreRule,
-    TEST_RUNNER_FOLDER, TaskType, TimeLimit, TimeMargins, TokenRules, Tolerance, ToolLimits,
-    Toolchain, Verdict, VerdictRule,
+    TEST_RUNNER_FOLDER, TaskType, TestList, TimeLimit, TimeMargins, TokenRules, Tolerance,
+    ToolLimits, Toolchain, Verdict, VerdictRule,
 };
 use crate::sandbox::File;
 
@@ -202,6 +202,19 @@ pub fn cargo_home(config: &str, linked: &[PathBuf]) -> Digest {
     Digest::of_bytes(&parts! { config, linked })
 }
 
+/// Names what the compiler has made of files that are the same for every submission. It is `None`
+/// where they do not compile by themselves.
+pub fn precompiled(
+    toolchain: &Toolchain,
+    command: &[String],
+    files: &[File],
+) -> Key<Option<Vec<File>>> {
+    key(
+        "precompiled",
+        shared_work(toolchain, command, files).encode(),
+    )
+}
+
 impl ProgramKey {
     pub fn runs(
         self,
@@ -253,6 +266,16 @@ impl ProgramKey {
             program: _,
         } = call;
         key("generated", parts! { self, args, file, limits, binary })
+    }
+
+    /// What this program's framework lists.
+    pub fn test_list(self, limits: RunLimits, sandbox: SandboxKind) -> Key<TestList> {
+        key("test list", parts! { self, limits, sandbox })
+    }
+
+    /// The same program with these files emptied.
+    pub fn hiding(self, names: &[&Path]) -> Self {
+        Self((self.0, names).digest())
     }
 
     /// What this grader prints, given the results of a group's members.
@@ -403,6 +426,7 @@ pub fn problem_fingerprint(problem: &Problem, cases: &[TestCase], jury: &[Digest
         task,
         checkers,
         objective,
+        language_policy,
         // These reach it through `cases`, `jury` and the submissions' own fingerprints.
         cases: _,
         binary: _,
@@ -410,7 +434,6 @@ pub fn problem_fingerprint(problem: &Problem, cases: &[TestCase], jury: &[Digest
         test_generators: _,
         grader: _,
         solutions: _,
-        language_policy: _,
         id: _,
         title: _,
         dir: _,
@@ -456,6 +479,7 @@ pub fn problem_fingerprint(problem: &Problem, cases: &[TestCase], jury: &[Digest
         "memory": memory, "output": output, "source": source, "processes": processes,
         "read_only": *stated_writing == Some(false), "may_write": stated_writing.filter(|it| *it),
         "compiler": compiler, "jury_limits": jury_limits,
+        "unit_tests": language_policy.test_runner.as_ref().map(|it| &it.settings),
     })
 }
 
@@ -552,6 +576,10 @@ encode! {
         Framework::Pytest => "Pytest",
         Framework::Junit => "Junit",
         Framework::Cargo => "Cargo",
+        Framework::Googletest => "Googletest",
+        Framework::Catch2 => "Catch2",
+        Framework::Jest => "Jest",
+        Framework::Command => "Command",
     }.encode();
     TaskType: |task| match task {
         TaskType::Batch => Vec::new(),

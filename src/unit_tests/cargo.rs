@@ -1,35 +1,56 @@
-//! The tests of `cargo test`. Each file of them is a module of one integration test.
+//! `cargo test`. Each file of tests is an integration test, and so a crate of its own.
 
 use std::path::{Path, PathBuf};
 
-use super::adapter::{Adapter, Suite, Test, TestFolder, made_file};
-use super::source::{Item, TestSource};
-use super::{Report, libtest};
-use crate::input::LoadError;
-use crate::language::DefinitionKind;
-use crate::model::{Language, ProgramFile};
-use crate::run::{Arg, Run, RunOutput};
-use crate::sandbox::Exit;
+use super::adapter::{Adapter, Suite, TestFolder, made_file};
+use super::outcome::unlisted;
+use super::skeleton::Skeleton;
+use super::{Ended, Listing, TestSource, Wanted, libtest, native};
+use crate::error::Result;
+use crate::input::names::text_of;
+use crate::language::rust::{self, cargo::MANIFEST};
+use crate::model::{Language, ProgramFile, TestList, UnitTest};
+use crate::run::{Run, Worker};
+use crate::sandbox::Contents;
+
+const LIBRARY: &str = "src/lib.rs";
+/// `runners/cargo.sh` puts each executable here, under its source's name and this ending.
+const EXECUTABLES: &str = "judge_runner/bin";
+const ENDING: &str = ".bin";
+
+static SKELETON: Skeleton = Skeleton {
+    // No function is run for the list, so all are emptied.
+    is_test: |header| header.contains(&"fn"),
+    empty_test: "loop {}",
+    empty_function: "loop {}",
+    unknown_type: None,
+    files: |_, _| vec![LIBRARY.into()],
+};
 
 pub struct Cargo;
 
 impl Adapter for Cargo {
-    fn language_id(&self) -> &'static str {
-        crate::language::rust::ID
+    fn language_ids(&self) -> &'static [&'static str] {
+        &[rust::ID]
     }
 
     fn expected_files(&self, _: &str, _: &[TestSource]) -> Vec<PathBuf> {
-        vec!["src/lib.rs".into()]
+        vec![LIBRARY.into()]
     }
 
-    /// Loose sources move to `src/`, where a lone one is the library.
+    fn is_support(&self, name: &Path) -> bool {
+        name == Path::new(MANIFEST)
+    }
+
+    /// Loose sources move to `src/`, where a lone one is the library. Beside `src/` they would be tests.
     fn arrange(&self, files: &mut Vec<ProgramFile>, language: &Language) -> bool {
-        let is_loose = !files.iter().any(|it| it.name.starts_with("src"));
-        let mut sources = Vec::from_iter(
-            files
-                .iter_mut()
-                .filter(|it| is_loose && language.is_source(&it.name)),
-        );
+        let is_loose =
+            |it: &ProgramFile| language.is_source(&it.name) && !it.name.starts_with("src");
+        if files.iter().any(|it| it.name.starts_with("src")) {
+            files.retain(|it| !is_loose(it) || it.name.iter().count() > 1);
+            return true;
+        }
+        let mut sources = Vec::from_iter(files.iter_mut().filter(|it| is_loose(it)));
         if let [lone] = &mut sources[..] {
             lone.name = "lib.rs".into();
         }
@@ -39,94 +60,103 @@ impl Adapter for Cargo {
         true
     }
 
-    fn suite(&self, folder: &TestFolder) -> Result<Suite, LoadError> {
-        let cause = "only integration tests are run: move its tests to unit/";
-        suite(
-            &folder.sources,
-            folder.files,
-            folder.problem_id,
-            folder.language,
-        )
-        .map_err(|name| LoadError::new(&folder.dir.join(name), cause))
-    }
-
-    fn prepare<'a>(&self, run: &mut Run<'a>, report: &'a str) {
-        let test = run.args.drain(..).next();
-        run.args = libtest::args(test, Arg::Path(report));
-    }
-
-    fn result(&self, ran: &mut RunOutput, report: &str) -> Option<Report> {
-        let result = libtest::report(ran.file(report)?, &ran.stats.stderr.tail)?;
-        if ran.stats.exit == libtest::FAILED {
-            ran.stats.exit = Exit::Code(0);
+    fn suite(&self, folder: &TestFolder) -> Suite {
+        let mut runner = vec![native::finished_source("finished.c")];
+        if !folder.has(MANIFEST) {
+            let manifest = format!(
+                "[package]\nname = {:?}\nversion = \"0.1.0\"\nedition = \"EDITION\"\nautobins = false\n\n\
+                 [lib]\npath = \"{LIBRARY}\"\n\n[workspace]\n",
+                identifier(folder.problem_id)
+            );
+            runner.push(made_file(MANIFEST, manifest));
         }
-        Some(result)
-    }
-
-    fn list(&self, ran: &mut RunOutput, _: &str) -> Option<Report> {
-        libtest::listing(ran)
-    }
-}
-
-/// `Err` names a file whose tests could not be run.
-fn suite(
-    sources: &[TestSource],
-    jury: &[ProgramFile],
-    problem_id: &str,
-    language: &Language,
-) -> Result<Suite, String> {
-    let (mut tests, mut prefixes, mut root) = (Vec::new(), Vec::new(), String::new());
-    for source @ TestSource { name, .. } in sources {
-        let inside = name.strip_prefix("tests/").unwrap_or(name);
-        let stem = inside
-            .strip_suffix("/main.rs")
-            .or(inside.rsplit_once('.').map(|it| it.0));
-        let is_library = name.starts_with("src/") || name == "build.rs";
-        let mut found = Vec::new();
-        let module = identifier(stem.unwrap_or(inside));
-        source
-            .members(None)
-            .for_each(|it| add_tests(it, &module, 0, &mut found));
-        if is_library && !found.is_empty() {
-            return Err(name.clone());
-        } else if !is_library && stem.is_some_and(|it| !it.contains('/')) {
-            root += &format!("#[path = {:?}]\nmod {module};\n", format!("../{name}"));
-            prefixes.push((format!("{module}::"), name.clone()));
-            tests.extend(found);
+        let mut language = folder.language.clone();
+        let script = include_str!("runners/cargo.sh");
+        language.compile = ["sh", "-c", script, "sh", rust::NEWER_EDITION]
+            .map(String::from)
+            .into();
+        let folder = format!("{{dir}}/{EXECUTABLES}");
+        language.run = ["sh", "-c", "exec \"$0/$@\"", &folder]
+            .map(String::from)
+            .into();
+        let installation = &mut language.installation;
+        installation
+            .needs
+            .extend(["rustc", "cargo"].map(String::from));
+        installation.advice =
+            "install Rust with Cargo, for example with rustup, and a C compiler".into();
+        Suite {
+            language,
+            runner,
+            entry: None,
+            reserved: ["tests", "build.rs", "Cargo.lock", ".cargo"]
+                .map(PathBuf::from)
+                .into(),
         }
     }
-    let mut runner = vec![made_file("tests/judge_tests.rs", &root)];
-    if !jury.iter().any(|it| it.name == Path::new("Cargo.toml")) {
-        let manifest = format!(
-            "[package]\nname = {:?}\nversion = \"0.1.0\"\nedition = \"EDITION\"\nautobins = false\n\n\
-             [lib]\npath = \"src/lib.rs\"\n\n[workspace]\n",
-            identifier(problem_id)
-        );
-        runner.push(made_file("Cargo.toml", &manifest));
+
+    fn skeleton(&self) -> Option<&'static Skeleton> {
+        Some(&SKELETON)
     }
-    let mut language = language.without_project();
-    let edition = crate::language::rust::NEWER_EDITION;
-    let script = include_str!("runners/cargo.sh");
-    language.compile = ["sh", "-c", script, "sh", "{output}", edition]
-        .map(String::from)
-        .into();
-    language
-        .installation
-        .needs
-        .extend(["rustc", "cargo"].map(String::from));
-    language.installation.advice =
-        "install Rust with Cargo, for example with rustup, and a C compiler".into();
-    Ok(Suite {
-        tests,
-        prefixes,
-        convention: "cargo looks for functions marked #[test]",
-        language,
-        runner,
-        entry: None,
-        reserved: ["tests", "build.rs", "Cargo.lock", ".cargo"]
-            .map(PathBuf::from)
-            .into(),
-    })
+
+    fn list(&self, worker: &mut Worker, run: &Run, listing: &Listing) -> Result<TestList> {
+        let mut list = TestList::default();
+        let built =
+            (run.program.files.iter()).filter_map(|it| it.name.strip_prefix(EXECUTABLES).ok());
+        let mut executables = Vec::from_iter(built.map(text_of));
+        executables.sort();
+        for executable in &executables {
+            let mut ask = |more: &[&str]| {
+                let args = [&[&**executable, "--list", "--format=terse"], more].concat();
+                let started = native::start(worker, run, &args)?;
+                match started.has_passed {
+                    Some(true) => Ok(String::from_utf8_lossy(&started.ran.stdout).into_owned()),
+                    _ => Err(unlisted(&started.ran)),
+                }
+            };
+            let (all, ignored) = (ask(&[])?, ask(&["--ignored"])?);
+            let file = executable.strip_suffix(ENDING).unwrap_or(executable);
+            let inside = file.strip_prefix("tests/").unwrap_or(file);
+            let stem = (inside.strip_suffix("/main.rs")).or(inside.rsplit_once('.').map(|it| it.0));
+            list.tests.extend(libtest::names(&all).map(|name| UnitTest {
+                name: format!("{}::{name}", identifier(stem.unwrap_or(inside))),
+                file: file.into(),
+                selector: name.into(),
+                weight: None,
+                is_disabled: !listing.run_disabled && libtest::names(&ignored).any(|it| it == name),
+            }));
+        }
+        Ok(list)
+    }
+
+    fn run(
+        &self,
+        worker: &mut Worker,
+        run: &Run,
+        tests: &[Wanted],
+        _: &TestList,
+    ) -> Result<Vec<(usize, Ended)>> {
+        let executable = format!("{}{ENDING}", tests[0].file);
+        let options = [
+            "--exact",
+            "--include-ignored",
+            "--nocapture",
+            "--test-threads=1",
+        ];
+        let args = [&[&*executable, tests[0].selector], &options[..]].concat();
+        let mut started = native::start(worker, run, &args)?;
+        let stdout = String::from_utf8_lossy(&started.ran.stdout).into_owned();
+        let stderr = &mut started.ran.stats.stderr;
+        let report = libtest::report(&stdout, &String::from_utf8_lossy(&stderr.tail));
+        if report.is_some() {
+            // The report has the panic. What comes before it is the submission's own.
+            for part in [&mut stderr.head, &mut stderr.tail] {
+                part.truncate(memchr::memmem::rfind(part, b"\nthread '").unwrap_or(part.len()));
+            }
+        }
+        started.ran.stdout = Contents::Copied(libtest::printed(&stdout).into());
+        Ok(started.ended(report))
+    }
 }
 
 fn identifier(name: &str) -> String {
@@ -134,27 +164,5 @@ fn identifier(name: &str) -> String {
     match name.starts_with(|sign: char| sign.is_ascii_digit()) {
         true => format!("_{name}"),
         false => name,
-    }
-}
-
-/// Modules nested deeper than this hold no tests, which bounds the recursion.
-const DEEPEST: usize = 32;
-
-fn add_tests(item: Item, path: &str, depth: usize, tests: &mut Vec<Test>) {
-    let (id, header) = (format!("{path}::{}", item.definition.name), item.header());
-    let is_test = |attribute: &[&str]| {
-        let path = attribute
-            .iter()
-            .take_while(|it| !["]", "(", "="].contains(it));
-        path.last() == Some(&"test")
-    };
-    match item.definition.kind {
-        DefinitionKind::Module if depth < DEEPEST => item
-            .members()
-            .for_each(|it| add_tests(it, &id, depth + 1, tests)),
-        DefinitionKind::Function if header.split(|it| *it == "#").skip(1).any(is_test) => {
-            tests.push(Test::new(id, &item.source.name))
-        }
-        _ => {}
     }
 }

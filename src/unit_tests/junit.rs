@@ -1,20 +1,17 @@
-//! The tests of JUnit 4 and 5.
+//! JUnit 4 and 5.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::adapter::{Adapter, Suite, Test, TestFolder, runner_file};
-use super::source::{Item, TestSource, outside_brackets};
-use crate::input::LoadError;
-use crate::input::names::{folded, folder_name};
-use crate::language::DefinitionKind;
-use crate::model::{Language, ProgramFile, TEST_RUNNER_FOLDER};
-
-macro_rules! source {
-    ($name:literal) => {
-        runner_file($name, include_str!(concat!("runners/java/", $name)))
-    };
-}
+use super::adapter::{Adapter, Suite, TestFolder, runner_files};
+use super::records::Records;
+use super::skeleton::Skeleton;
+use super::{Ended, Listing, TestSource, Wanted};
+use crate::error::Result;
+use crate::input::names::{folded, folder_name, text_of};
+use crate::language::{DefinitionKind, is_jar, jvm};
+use crate::model::{Language, ProgramFile, TEST_RUNNER_FOLDER, TestList};
+use crate::run::{Executable, Run, Worker};
+use crate::sandbox::File;
 
 /// Where Debian and Ubuntu install jars. They serve where the problem names none.
 const SYSTEM_JARS: &str = "/usr/share/java";
@@ -30,30 +27,36 @@ const JUNIT_5_JARS: [&str; 9] = [
     "apiguardian-api",
     "univocity-parsers",
 ];
+const ASSERTJ_JARS: [&str; 2] = ["assertj-core", "byte-buddy"];
 
-const TEST_MARKS: [&str; 6] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-    "Theory",
+/// What configures JUnit, and what only a build tool needs.
+#[rustfmt::skip]
+const LEFT_OUT: [&str; 7] = [
+    "META-INF", "junit-platform.properties", "module-info.java", "gradlew", "gradlew.bat", "mvnw", "mvnw.cmd",
 ];
 
-struct Class<'a> {
-    /// As the JVM knows it: `package.Outer$Inner`.
-    name: String,
-    item: Item<'a>,
-    is_abstract: bool,
-    /// The simple names of what it extends and implements, among other words.
-    parents: Vec<&'a str>,
-}
+static SKELETON: Skeleton = Skeleton {
+    is_test: |header| {
+        let marks = header.split(|it| *it == "@").skip(1);
+        let mut names = marks.filter_map(|it| {
+            it.split(|word| *word == "(")
+                .next()?
+                .iter()
+                .find(|it| it.starts_with(char::is_uppercase))
+        });
+        names.any(|it| it.ends_with("Test") || ["TestTemplate", "Theory"].contains(it))
+    },
+    empty_test: "",
+    empty_function: "throw null;",
+    unknown_type: Some("Exception"),
+    files: |_, _| Vec::new(),
+};
 
 pub struct JUnit;
 
 impl Adapter for JUnit {
-    fn language_id(&self) -> &'static str {
-        crate::language::jvm::JAVA
+    fn language_ids(&self) -> &'static [&'static str] {
+        &[jvm::JAVA]
     }
 
     fn expected_files(&self, problem_id: &str, reference: &[TestSource]) -> Vec<PathBuf> {
@@ -70,166 +73,129 @@ impl Adapter for JUnit {
         folded(&folder_name(jury)) == folded(&folder_name(own))
     }
 
+    fn is_support(&self, name: &Path) -> bool {
+        is_jar(name) || name.ends_with(LEFT_OUT[1])
+    }
+
     /// A jar may announce extensions or hold classes of any name.
     fn arrange(&self, files: &mut Vec<ProgramFile>, _: &Language) -> bool {
-        files.retain(|it| !crate::language::is_jar(&it.name));
+        let is_left_out = |name: &Path| {
+            name.iter()
+                .any(|part| LEFT_OUT.iter().any(|it| part == *it))
+        };
+        files.retain(|it| !is_jar(&it.name) && !is_left_out(&it.name));
         false
     }
 
-    fn suite(&self, folder: &TestFolder) -> Result<Suite, LoadError> {
-        Ok(suite(&folder.sources, &folder.jars, folder.language))
-    }
-}
-
-fn suite(sources: &[TestSource], jars: &[PathBuf], language: &Language) -> Suite {
-    let mut classes = Vec::new();
-    for source in sources {
-        let package = &source.outline.package;
-        let prefix = format!("{package}{}", if package.is_empty() { "" } else { "." });
-        source
-            .members(None)
-            .for_each(|it| add_class(it, &prefix, &mut classes));
-    }
-    let runnable = || classes.iter().filter(|it| !it.is_abstract);
-    let tests = runnable().flat_map(|it| tests_of(it, &classes)).collect();
-
-    let words = Vec::from_iter(sources.iter().flat_map(|it| it.words(0..usize::MAX)));
-    let uses_5 = words
-        .windows(5)
-        .any(|it| it == ["org", ".", "junit", ".", "jupiter"]);
-    let is_of_4 = |words: &[&str]| match words {
-        ["org", ".", "junit", ".", name] => {
-            name.starts_with("runner") || !name.starts_with(char::is_lowercase)
+    fn suite(&self, folder: &TestFolder) -> Suite {
+        let words = Vec::from_iter(folder.sources.iter().flat_map(TestSource::words));
+        let uses = |start: &[&str]| words.windows(start.len()).any(|it| it == start);
+        let uses_5 = uses(&["org", ".", "junit", ".", "jupiter"]);
+        let is_of_4 = |words: &[&str]| match words {
+            ["org", ".", "junit", ".", name] => {
+                name.starts_with("runner") || !name.starts_with(char::is_lowercase)
+            }
+            _ => words.starts_with(&["junit", ".", "framework"]),
+        };
+        let mut runner = runner_files!("java/":
+            "Main.java", "Job.java", "Engine.java", "Report.java", "Loader.java", "Surroundings.java"
+        );
+        let (mut settings, mut packages, mut system_jars) =
+            (Records::default(), Vec::new(), Vec::new());
+        if !uses_5 || words.windows(5).any(is_of_4) {
+            runner.extend(runner_files!("java/": "JUnit4.java"));
+            settings.add(&["engine", "JUnit4"]);
+            packages.push("junit4");
+            system_jars.extend(JUNIT_4_JARS);
         }
-        _ => words.starts_with(&["junit", ".", "framework"]),
-    };
-    let uses_4 = !uses_5 || words.windows(5).any(is_of_4);
-    let mut runner = vec![
-        source!("Main.java"),
-        source!("Engine.java"),
-        source!("Report.java"),
-    ];
-    let (mut engines, mut needed, mut system_jars) = (Vec::new(), String::new(), Vec::new());
-    if uses_4 {
-        runner.push(source!("JUnit4.java"));
-        engines.push("JUnit4");
-        needed += "org.junit.runner.JUnitCore a; org.hamcrest.Matcher<?> b;";
-        system_jars.extend(JUNIT_4_JARS);
-    }
-    if uses_5 {
-        runner.push(source!("JUnit5.java"));
-        engines.push("JUnit5");
-        needed += "org.junit.jupiter.api.Test c; org.junit.platform.launcher.Launcher d;";
-        needed += "org.junit.jupiter.engine.JupiterTestEngine e;";
-        system_jars.extend(JUNIT_5_JARS);
-    }
-    let names: Vec<&str> = classes.iter().map(|it| &*it.name).collect();
-    runner.push(runner_file("classes.txt", &names.join("\n")));
-    runner.push(runner_file("engines.txt", &engines.join("\n")));
+        if uses_5 {
+            runner.extend(runner_files!("java/": "JUnit5.java"));
+            settings.add(&["engine", "JUnit5"]);
+            packages.push("junit5");
+            system_jars.extend(JUNIT_5_JARS);
+        }
+        settings.flag("run_disabled", folder.run_disabled);
+        settings.jury_files(folder.files);
+        runner.push(settings.settings_file());
 
-    let mut language = language.clone();
-    language.installation.classpath.extend_from_slice(jars);
-    let is_junit = |jar: &PathBuf| {
-        jar.file_name()
-            .is_some_and(|it| it.to_string_lossy().contains("junit"))
-    };
-    if !language.installation.classpath.iter().any(is_junit) {
-        let paths = system_jars
-            .iter()
-            .map(|it| Path::new(SYSTEM_JARS).join(format!("{it}.jar")));
-        language
-            .installation
-            .classpath
-            .extend(paths.filter_map(|it| it.canonicalize().ok()));
+        let mut language = folder.language.clone();
+        let classpath = &mut language.installation.classpath;
+        classpath.extend_from_slice(&folder.jars);
+        let has = |word: &str| classpath.iter().any(|it| folder_name(it).contains(word));
+        system_jars.retain(|_| !has("junit"));
+        if uses(&["org", ".", "assertj"]) {
+            // Without it the runner does not compile, which is the host's fault and no student's.
+            runner.extend(runner_files!("java/": "AssertJ.java"));
+            packages.push("libassertj-core-java");
+            system_jars.extend(ASSERTJ_JARS.iter().filter(|_| !has("assertj")));
+        }
+        let paths = (system_jars.iter()).map(|it| Path::new(SYSTEM_JARS).join(format!("{it}.jar")));
+        classpath.extend(paths.filter_map(|it| it.canonicalize().ok()));
+        language.installation.advice = format!(
+            "install a JDK and JUnit (apt install default-jdk {}), or put JUnit's jars in unit/",
+            packages.join(" ")
+        );
+        for word in &mut language.run {
+            let classpath = format!("{{dir}}/{}:{{classpath}}", jvm::RUNNER_CLASSES);
+            *word = (word.replace("{classpath}", &classpath))
+                .replace("{class}", &format!("{TEST_RUNNER_FOLDER}.Main"));
+        }
+        // Maven, Gradle and the IDEs all turn assertions on for tests.
+        language.run.insert(1, "-ea".into());
+        Suite {
+            language,
+            runner,
+            entry: None,
+            reserved: Vec::new(),
+        }
     }
-    // Without JUnit the probe fails too, which makes a compile error the host's fault.
-    language.probe.source =
-        format!("class Main {{ {needed} public static void main(String[] args) {{}} }}");
-    language.installation.advice = format!(
-        "install a JDK and JUnit (apt install default-jdk {}), or put JUnit's jars in unit/",
-        engines.join(" ").to_lowercase()
-    );
-    Suite {
-        tests,
-        prefixes: runnable()
-            .map(|it| (format!("{}.", it.name), it.item.source.name.clone()))
-            .collect(),
-        convention: "JUnit looks for methods marked @Test",
-        language,
-        runner,
-        entry: Some(format!("{TEST_RUNNER_FOLDER}.Main")),
-        reserved: ["META-INF", "junit-platform.properties", "module-info.java"]
-            .map(PathBuf::from)
-            .into(),
+
+    fn skeleton(&self) -> Option<&'static Skeleton> {
+        Some(&SKELETON)
+    }
+
+    fn list(&self, worker: &mut Worker, run: &Run, listing: &Listing) -> Result<TestList> {
+        let jury = Vec::from_iter(listing.jury.iter().map(|it| &*it.name));
+        let mut records = Records::default();
+        for file in &run.program.files {
+            if let Some((class, source)) = class_of(file, &jury) {
+                records.add(&["class", &class, &text_of(source)]);
+            }
+        }
+        records.list(worker, run, listing, false)
+    }
+
+    fn hiding_tests(&self, program: &Executable, tests: &[&Path]) -> Executable {
+        program.hiding(|file| tests.contains(&&*file.name) || class_of(file, tests).is_some())
+    }
+
+    fn starts_once(&self) -> bool {
+        true
+    }
+
+    fn run(
+        &self,
+        worker: &mut Worker,
+        run: &Run,
+        tests: &[Wanted],
+        list: &TestList,
+    ) -> Result<Vec<(usize, Ended)>> {
+        let mut records = Records::default();
+        records.hidden_files(run);
+        records.run(worker, run, tests, list, false)
     }
 }
 
-/// With the classes within it.
-fn add_class<'a>(item: Item<'a>, prefix: &str, classes: &mut Vec<Class<'a>>) {
-    let header = outside_brackets(&item.header());
-    let keyword = header
+/// The class in a class file, if it was compiled from one of the `sources`, and that source.
+fn class_of<'a>(file: &File, sources: &[&'a Path]) -> Option<(String, &'a Path)> {
+    let is_own = file.name.starts_with(TEST_RUNNER_FOLDER) || is_jar(&file.name);
+    let class = jvm::classes(&Vec::from_iter((!is_own).then_some(file))).pop()?;
+    let in_package = file.name.with_file_name(&class.source);
+    let named = sources
         .iter()
-        .position(|it| ["class", "interface", "enum", "record"].contains(it));
-    // No file can have so long a name, and the bound ends the recursion.
-    let is_class = item.definition.kind == DefinitionKind::Type && prefix.len() < 1000;
-    let Some(keyword) = keyword.filter(|_| is_class) else {
-        return;
-    };
-    let mut depth = 0;
-    let is_outside_generics = |word: &&str| {
-        depth += i32::from(*word == "<") - i32::from(*word == ">");
-        depth == 0
-    };
-    let parents = header
-        .iter()
-        .copied()
-        .skip(keyword + 2)
-        .take_while(|it| *it != "permits");
-    let name = format!("{prefix}{}", item.definition.name);
-    classes.push(Class {
-        name: name.clone(),
-        item,
-        is_abstract: header[keyword] == "interface" || header.contains(&"abstract"),
-        parents: parents.filter(is_outside_generics).collect(),
-    });
-    item.members()
-        .for_each(|it| add_class(it, &format!("{name}$"), classes));
-}
-
-fn tests_of(class: &Class, classes: &[Class]) -> Vec<Test> {
-    let mut family = vec![class];
-    let mut next = 0;
-    while let Some(child) = family.get(next).copied() {
-        for parent in &child.parents {
-            let is_new = |it: &&Class| !family.iter().any(|known| known.name == it.name);
-            let named = classes
-                .iter()
-                .filter(|it| it.item.definition.name == *parent)
-                .filter(is_new);
-            family.extend(named.min_by_key(|it| it.item.source.name != child.item.source.name));
-        }
-        next += 1;
-    }
-    let is_junit_3 = family.iter().any(|it| it.parents.contains(&"TestCase"));
-    let (mut seen, mut tests) = (HashSet::new(), Vec::new());
-    for item in family.iter().flat_map(|it| it.item.members()) {
-        let name = &item.definition.name;
-        let is_test = !item.marks(&TEST_MARKS).is_empty()
-            || (is_junit_3 && name.starts_with("test") && item.header().contains(&"public"));
-        if item.definition.kind == DefinitionKind::Function && is_test && seen.insert(name) {
-            let weight = item.marks(&["GradedTest"]).pop().map(|arguments| {
-                let stated = arguments
-                    .iter()
-                    .find(|it| it.starts_with(&["max_score", "="]));
-                stated.map_or("1".to_owned(), |it| it[2..].concat())
-            });
-            tests.push(Test {
-                id: format!("{}.{name}", class.name),
-                files: [class.item, item].map(|it| it.source.name.clone()),
-                weight,
-                shares: 1,
-            });
-        }
-    }
-    tests
+        .filter(|it| it.ends_with(&class.source) && !it.starts_with(TEST_RUNNER_FOLDER));
+    Some((
+        class.name,
+        named.max_by_key(|it| it.ends_with(&in_package))?,
+    ))
 }

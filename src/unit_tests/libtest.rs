@@ -1,45 +1,38 @@
-//! Talks to the harness that `cargo test` builds.
+//! Reads what the harness of `cargo test` prints.
 
-use super::report::Report;
-use crate::run::{Arg, RunOutput};
-use crate::sandbox::Exit;
+use super::outcome::frame;
+use super::{Outcome, Report};
 
-/// The harness's exit code after a failed test.
-pub const FAILED: Exit = Exit::Code(101);
-
-/// With no test, those that list them.
-pub fn args<'a>(test: Option<Arg<'a>>, log: Arg<'a>) -> Vec<Arg<'a>> {
-    let Some(test) = test else {
-        return ["--list", "--format=terse"].map(Arg::Text).into();
-    };
-    let options = ["--exact", "--nocapture", "--test-threads=1", "--logfile"];
-    options
-        .map(Arg::Text)
-        .into_iter()
-        .chain([log, test])
-        .collect()
+/// The names in a list, or in a list of the ignored ones.
+pub fn names(printed: &str) -> impl Iterator<Item = &str> {
+    printed.lines().filter_map(|it| it.strip_suffix(": test"))
 }
 
-pub fn listing(ran: &RunOutput) -> Option<Report> {
-    let printed = String::from_utf8_lossy(&ran.stdout);
-    let ids = printed.lines().filter_map(|it| it.strip_suffix(": test"));
-    (ran.stats.exit == Exit::Code(0)).then(|| Report::Listed {
-        ids: ids.map(str::to_owned).collect(),
-        failure: None,
+/// Of a run of one test. `None` if the harness did not get to its last line.
+pub fn report(stdout: &str, stderr: &str) -> Option<Report> {
+    let (before, result) = stdout.rsplit_once("\ntest result: ")?;
+    if result.starts_with("ok. 1 passed") {
+        return Some(Report::new(Outcome::Passed, ""));
+    } else if result.starts_with("ok.") {
+        return Some(Report::not_found());
+    }
+    // This is how it says that a test which should panic did not, or with other words.
+    let note = before
+        .rsplit_once("\nfailures:\n\n---- ")
+        .and_then(|it| it.1.split_once("\nnote: "));
+    Some(match note {
+        Some((_, note)) => Report::new(Outcome::Failed, note.split("\nfailures:").next()?),
+        None => failure(stderr),
     })
 }
 
-/// The log has a line for each test that finished: its outcome, and then its name.
-pub fn report(log: &[u8], stderr: &[u8]) -> Option<Report> {
-    let log = String::from_utf8_lossy(log);
-    let (outcome, _) = log.trim_end().rsplit_once(' ')?;
-    Some(match outcome.split_once(": ").unwrap_or((outcome, "")) {
-        ("ok", _) => Report::Passed,
-        ("ignored", _) => Report::Skipped("it is marked #[ignore]".into()),
-        ("failed", "") => failure(&String::from_utf8_lossy(stderr)),
-        ("failed", message) => Report::Failed(message.into()),
-        _ => return None,
-    })
+/// What the test itself printed.
+pub fn printed(stdout: &str) -> &str {
+    let own = stdout.split_once(" ... ").map_or(stdout, |it| it.1);
+    let ends = ["FAILED\n\nfailures:\n", "ok\n\ntest result: "];
+    ends.iter()
+        .find_map(|it| own.rsplit_once(it))
+        .map_or(own, |it| it.0)
 }
 
 /// A panic in the submission's own files is a crash, and one in a test is a failed assertion.
@@ -49,17 +42,19 @@ fn failure(stderr: &str) -> Report {
         .and_then(|it| it.1.split_once(":\n"));
     let Some((place, message)) = panic else {
         let last_line = stderr.lines().rfind(|it| it.starts_with("Error: "));
-        return Report::Failed(last_line.unwrap_or("the test failed").into());
+        return Report::new(Outcome::Failed, last_line.unwrap_or("the test failed"));
     };
     let message = message
         .split("\nnote: run with")
         .next()
         .unwrap_or_default()
         .trim();
-    match place.split(':').collect::<Vec<_>>()[..] {
-        [file, line, _] if file.starts_with("src/") => {
-            Report::Error(format!("panicked: {message} ({file}, line {line})"))
-        }
-        _ => Report::Failed(message.into()),
+    let report = match place.starts_with("src/") {
+        true => Report::new(Outcome::Error, format!("panicked: {message}")),
+        false => Report::new(Outcome::Failed, message),
+    };
+    Report {
+        frames: Vec::from_iter(place.rsplit_once(':').and_then(|it| frame(it.0))),
+        ..report
     }
 }

@@ -1,22 +1,28 @@
-//! Test frameworks. Each has an [`Adapter`], which lists its tests, runs one and reads the result.
-//!
-//! Loading needs no toolchain, so tests are found by reading their sources. The framework is later
-//! asked for its own list, and nothing is marked if the two differ.
+//! Test frameworks. Each has an [`Adapter`], which has it list its tests and run them.
 
 mod adapter;
 mod cargo;
+mod catch2;
+mod command;
+mod cpp;
+mod googletest;
+mod jest;
 mod junit;
+mod junit_xml;
 mod libtest;
-mod listing;
+mod native;
+mod outcome;
 mod python;
-mod report;
+mod records;
+mod skeleton;
 mod source;
+mod tap;
 
 use crate::model::Framework;
-pub use adapter::{Adapter, Suite, Test, TestFolder};
-pub use listing::TestList;
-pub use report::Report;
-pub use source::TestSource;
+pub use adapter::{Adapter, Listing, TestFolder, Wanted};
+pub use outcome::{Ended, Outcome, Report};
+pub use skeleton::Skeleton;
+pub use source::{Quote, TestSource};
 
 pub fn adapter(framework: Framework) -> &'static dyn Adapter {
     match framework {
@@ -24,5 +30,9 @@ pub fn adapter(framework: Framework) -> &'static dyn Adapter {
         Framework::Pytest => &python::Python::Pytest,
         Framework::Junit => &junit::JUnit,
         Framework::Cargo => &cargo::Cargo,
+        Framework::Googletest => &googletest::GoogleTest,
+        Framework::Catch2 => &catch2::Catch2,
+        Framework::Jest => &jest::Jest,
+        Framework::Command => &command::Command,
     }
 }

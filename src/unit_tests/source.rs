@@ -1,99 +1,157 @@
-//! A source of tests, as the parser read it. A *word* is the text of a token.
+//! Finds a test that the framework has listed in its source, to put it in order or to quote it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::language::{Definition, Outline};
+use crate::language::{Definition, Outline, Token, TokenKind};
+
+/// The most lines of a test that are quoted.
+const MOST_LINES: usize = 15;
 
 /// A source file of `unit/` or of the reference.
+#[derive(Debug)]
 pub struct TestSource {
     /// Relative to that folder.
     pub name: String,
     pub outline: Arc<Outline>,
 }
 
-/// A class, a function or a module, with the source that it is written in.
-#[derive(Clone, Copy)]
-pub struct Item<'a> {
-    pub source: &'a TestSource,
-    pub index: usize,
-    pub definition: &'a Definition,
+/// Where a test has failed.
+pub struct Quote {
+    /// On one line.
+    pub statement: String,
+    /// Of `assert_eq!`, the side that holds the expected value, where that is plain to see.
+    pub expected_side: Option<&'static str>,
+    /// The test, up to the end of that statement.
+    pub lines: String,
 }
 
 impl TestSource {
-    pub fn words(&self, range: Range<usize>) -> Vec<&str> {
-        let tokens = self.outline.tokens_in(range).iter();
-        tokens.map(|it| self.outline.text(it)).collect()
+    /// The texts of its tokens.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.outline.tokens.iter().map(|it| self.outline.text(it))
     }
 
-    /// What a definition holds directly, or with `None` the file. Those under an `if` are left out.
-    pub fn members(&self, parent: Option<usize>) -> impl Iterator<Item = Item<'_>> {
-        let all = self.outline.definitions.iter().enumerate();
-        let own = all.filter(move |(_, it)| it.parent == parent && !it.in_branch);
-        own.map(move |(index, definition)| Item {
-            source: self,
-            index,
-            definition,
+    /// Of a test or a class, by the end of its full name.
+    pub fn span(&self, name: &str) -> Option<Range<usize>> {
+        let (outline, name) = (&self.outline, name.rsplit_once('#').map_or(name, |it| it.0));
+        let ends_with = |name: &str, last: &str| {
+            name.strip_suffix(last)
+                .is_some_and(|it| it.is_empty() || it.ends_with(['.', ':', '$']))
+        };
+        let named = Vec::from_iter(
+            outline
+                .definitions
+                .iter()
+                .filter(|it| ends_with(name, &it.name)),
+        );
+        let is_in_its_class = |it: &&&Definition| {
+            let class = name[..name.len() - it.name.len()].trim_end_matches(['.', ':', '$']);
+            named.len() == 1
+                || it
+                    .parent
+                    .is_some_and(|parent| ends_with(class, &outline.definitions[parent].name))
+        };
+        let titled = || {
+            let is_title = |it: &[Token]| {
+                outline.text(&it[0]) == "("
+                    && outline
+                        .string(&it[1])
+                        .is_some_and(|title| name.ends_with(&format!("::{title}")))
+            };
+            let mut titles = outline.tokens.windows(2).filter(|it| is_title(it));
+            let title = titles.next().filter(|_| titles.next().is_none())?;
+            (outline.statements.iter())
+                .rfind(|it| it.contains(&title[1].range.start))
+                .cloned()
+        };
+        let defined = named
+            .iter()
+            .rfind(is_in_its_class)
+            .map(|it| it.range.clone());
+        defined.or_else(titled)
+    }
+
+    /// `None` unless the line is in that test. A submission can name any line, and the other tests
+    /// may be secret.
+    pub fn quote(&self, test: &str, line: usize) -> Option<Quote> {
+        let (outline, span) = (&self.outline, self.span(test)?);
+        let tokens = outline.tokens_in(span.clone());
+        let on_line = tokens.iter().filter(|it| it.line == line);
+        let holder = |token: &Token| {
+            let mut statements = outline
+                .statements
+                .iter()
+                .filter(|it| span.start < it.start && it.end <= span.end);
+            statements
+                .rfind(|it| it.contains(&token.range.start))
+                .cloned()
+        };
+        let whole_line =
+            on_line.clone().next()?.range.start..on_line.clone().next_back()?.range.end;
+        let statement = on_line.clone().rev().find_map(holder).unwrap_or(whole_line);
+        let text = |range: Range<usize>| String::from_utf8_lossy(&outline.source[range]);
+        let indentation = text(0..span.start)
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        let lines = text(span.start..statement.end);
+        let lines = Vec::from_iter(
+            lines
+                .lines()
+                .map(|it| it.strip_prefix(&indentation).unwrap_or(it)),
+        );
+        Some(Quote {
+            expected_side: self.expected_side(outline.tokens_in(statement.clone())),
+            statement: on_one_line(&text(statement)),
+            lines: lines[lines.len().saturating_sub(MOST_LINES)..].join("\n"),
         })
     }
-}
 
-impl<'a> Item<'a> {
-    /// The words before its body.
-    pub fn header(self) -> Vec<&'a str> {
-        self.source
-            .words(self.definition.range.start..self.definition.body_start)
-    }
-
-    pub fn members(self) -> impl Iterator<Item = Item<'a>> {
-        self.source.members(Some(self.index))
-    }
-
-    /// The arguments of each decorator or annotation that has one of these names.
-    pub fn marks(self, names: &[&str]) -> Vec<Vec<Vec<&'a str>>> {
-        let header = self.header();
-        let mark = |mut words: &[&'a str]| {
-            while words.get(1) == Some(&".") {
-                words = &words[2..];
-            }
-            names
-                .contains(words.first()?)
-                .then(|| elements(&words[1..]))
+    fn expected_side(&self, tokens: &[Token]) -> Option<&'static str> {
+        let text = |it: &Token| self.outline.text(it);
+        let start = tokens.iter().position(|it| text(it) == "assert_eq")? + 3;
+        let mut depth = 0;
+        let mut sides = tokens.get(start..)?.split(|it| {
+            depth += i32::from(["(", "[", "{"].contains(&text(it)))
+                - i32::from([")", "]", "}"].contains(&text(it)));
+            depth < 0 || (depth == 0 && text(it) == ",")
+        });
+        let is_expected = |side: &[Token]| {
+            let values = [
+                "Some",
+                "None",
+                "Ok",
+                "Err",
+                "vec",
+                "true",
+                "false",
+                "to_string",
+                "String",
+                "from",
+            ];
+            let mut names = side
+                .iter()
+                .filter(|it| it.kind == TokenKind::Identifier)
+                .map(text);
+            names.clone().any(|it| it.contains("expect")) || names.all(|it| values.contains(&it))
         };
-        let starts = (0..header.len()).filter(|&at| header[at] == "@");
-        starts.filter_map(|at| mark(&header[at + 1..])).collect()
-    }
-}
-
-fn depth_change(word: &str) -> i32 {
-    i32::from(["(", "[", "{"].contains(&word)) - i32::from([")", "]", "}"].contains(&word))
-}
-
-/// What commas separate within the brackets that the words begin with, if they do.
-pub fn elements<'a>(words: &[&'a str]) -> Vec<Vec<&'a str>> {
-    let (mut elements, mut depth) = (vec![Vec::new()], 0);
-    for (index, &word) in words.iter().enumerate() {
-        depth += depth_change(word);
-        match (depth, word) {
-            (..=0, _) => break,
-            (1, ",") => elements.push(Vec::new()),
-            _ => elements
-                .last_mut()
-                .expect("there is one")
-                .extend((index > 0).then_some(word)),
+        match (is_expected(sides.next()?), is_expected(sides.next()?)) {
+            (true, false) => Some("left"),
+            (false, true) => Some("right"),
+            _ => None,
         }
     }
-    elements.retain(|it| !it.is_empty());
-    elements
 }
 
-/// The words that stand in no brackets, with each opening bracket in place of what it holds.
-pub fn outside_brackets<'a>(words: &[&'a str]) -> Vec<&'a str> {
-    let mut depth = 0;
-    let is_outside = |word: &&str| {
-        let before = depth;
-        depth += depth_change(word);
-        before == 0
-    };
-    words.iter().copied().filter(is_outside).collect()
+fn on_one_line(statement: &str) -> String {
+    let mut joined = String::new();
+    for line in statement.lines().map(str::trim) {
+        let is_tight =
+            joined.is_empty() || joined.ends_with(['(', '[']) || line.starts_with([')', ']', '.']);
+        joined += if is_tight { "" } else { " " };
+        joined += line;
+    }
+    joined.trim_end_matches(';').into()
 }

@@ -23,6 +23,7 @@ pub fn languages(problem: &Problem) -> impl Iterator<Item = &Arc<Language>> {
         .chain(validators)
         .chain(solutions)
         .filter_map(Program::language)
+        .chain(problem.test_language())
 }
 
 struct Verified<'a> {
@@ -87,7 +88,10 @@ fn verify_problem<'a>(
     let announced = checks.len();
     let mut warnings = inputs::duplicates(&prepared);
     let (mut solutions, mut runs, mut timing) = (Vec::new(), RunCounts::default(), None);
-    match generated.and_then(|()| try_prepare(session, &mut prepared)) {
+    let outcome = generated.and_then(|()| try_prepare(session, &mut prepared));
+    // Unit tests have become cases only now.
+    let problem = prepared.problem;
+    match outcome {
         Err(error) => checks.push(inputs::failed_check(Subject::Answers, error)?),
         Ok(()) => {
             checks.extend(answers_check(session, &prepared));

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::formats::with_cases;
 use crate::input::names::{shown, some_of, suggestion};
 use crate::judge::{
-    Candidate, Options, PreparedProblem, Session, judge_program, prepare, try_prepare,
+    Candidate, Options, PreparedProblem, Session, judge_program, listed, prepare, try_prepare,
 };
 use crate::model::{Case, CaseResult, Evidence, Submission, SubmissionResult, TimeLimit, Verdict};
 use crate::report::Style;
@@ -19,12 +19,21 @@ use crate::store::keys::Purpose;
 
 /// Leaves only the case that `name` means: by its name, its input's file, or the end of its name.
 pub fn keep_case(name: &str, session: &Session, loaded: &mut Loaded) -> Result<(), Failure> {
+    let (problem, warnings) = (
+        &mut loaded.contest.problems[0],
+        &mut loaded.contest.warnings,
+    );
+    if let Some(listed) =
+        with_progress(session, || Ok(listed(session, problem, warnings)?.cloned()))?
+    {
+        *problem = listed;
+    }
     let all = Vec::from_iter(loaded.problem().cases.iter().chain(&loaded.unanswered));
     let file = std::fs::canonicalize(name).ok();
     let ways: [&dyn Fn(&Case) -> bool; 3] = [
         &|case| *case.name == *name,
         &|case| file.is_some() && case.input.canonicalize().ok() == file,
-        &|case| case.name.ends_with(&format!("/{name}")) || case.input.ends_with(name),
+        &|case| ends_in_part(&case.name, name) || case.input.ends_with(name),
     ];
     let meant = ways.map(|way| Vec::from_iter(all.iter().filter(|it| way(it)).map(|it| &*it.name)));
     let name: Arc<str> = match meant.iter().find(|it| !it.is_empty()).map(Vec::as_slice) {
@@ -55,6 +64,11 @@ pub fn keep_case(name: &str, session: &Session, loaded: &mut Loaded) -> Result<(
     *problem = with_cases(problem, kept.cloned().collect());
     loaded.unanswered.retain(|it| it.name == name);
     Ok(())
+}
+
+/// The parts of a unit test's name have dots or colons between them.
+fn ends_in_part(case: &str, name: &str) -> bool {
+    (case.strip_suffix(name)).is_some_and(|it| it.ends_with(['/', '.', ':']))
 }
 
 /// Takes what was printed out of a case's evidence, so that it is not shown twice.

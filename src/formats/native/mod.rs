@@ -23,7 +23,7 @@ use crate::input::toml_file::TomlFile;
 use crate::input::{LoadError, Warn};
 use crate::language::settings::problem_languages;
 use crate::model::{Comparison, Problem};
-use crate::program::{as_reference, included_files};
+use crate::program::included_files;
 pub use assemble::empty_problem;
 use assemble::{add_cases, languages_as_built};
 use cases::Scan;
@@ -45,19 +45,28 @@ pub fn problem(dir: &Path, settings: &Settings, warn: Warn) -> Result<Problem, L
     let (validator_tests, not_cases) =
         validator_tests::validator_tests(&tests, &keys, &options, has_validator)?;
     problem.validator_tests = validator_tests;
-    let cases = match &keys.unit_tests {
-        Some(own) => unit_tests::cases(&mut problem, own.get_ref(), &file, languages, warn)?,
-        None => cases::cases(&tests, Scan::Problem, &not_cases, &options, warn)?,
-    };
-    add_cases(
-        &mut problem,
-        cases,
-        &keys,
-        &file,
-        &options,
-        Some(&finder),
-        warn,
-    )?;
+    match &keys.unit_tests {
+        Some(own) => unit_tests::add_runner(
+            &mut problem,
+            own.get_ref(),
+            &file,
+            &options,
+            languages,
+            warn,
+        )?,
+        None => {
+            let cases = cases::cases(&tests, Scan::Problem, &not_cases, &options, warn)?;
+            add_cases(
+                &mut problem,
+                cases,
+                &keys,
+                &file,
+                &options,
+                Some(&finder),
+                warn,
+            )?;
+        }
+    }
     if let Some(title) = keys
         .title
         .as_ref()
@@ -76,9 +85,7 @@ pub fn problem(dir: &Path, settings: &Settings, warn: Warn) -> Result<Problem, L
         check_entry(written, &problem.language_policy, &file)?;
     }
     let finder = ProgramFinder::new(dir, languages, &keys, &file)?;
-    problem.reference = finder
-        .program("reference")?
-        .map(|it| as_reference(it, &problem));
+    problem.reference = finder.reference(&problem)?;
     problem.solutions = solutions::solutions(&problem, &keys, &file, languages, warn)?;
     if let Some(relative) = &keys.relative {
         if problem.compares() {

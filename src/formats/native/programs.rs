@@ -12,8 +12,10 @@ use crate::input::toml_file::TomlFile;
 use crate::input::values::Setting;
 use crate::input::{LoadError, Warn};
 use crate::language::{is_build_product, is_header};
+use crate::model::Problem;
 use crate::model::{Checker, CheckerScore, Languages, Program, Protocol, ToolLimits, Validator};
 use crate::program::jury_program;
+use crate::program::{as_reference, jury_solution};
 
 const NOT_PROGRAMS: [&str; 3] = ["md", "txt", "log"];
 
@@ -72,6 +74,17 @@ impl<'a> ProgramFinder<'a> {
 
     pub fn program(&self, role: &str) -> Result<Option<Program>, LoadError> {
         self.find(role)?.map(|path| self.load(path)).transpose()
+    }
+
+    pub fn reference(&self, problem: &Problem) -> Result<Option<Program>, LoadError> {
+        let load = |path: &Path| {
+            let program = jury_solution(path, problem, self.languages);
+            Ok(as_reference(
+                program.map_err(|cause| LoadError::new(path, cause))?,
+                problem,
+            ))
+        };
+        self.find("reference")?.map(load).transpose()
     }
 
     /// Grading does not need one, so one that cannot be used is only a warning.

@@ -1,6 +1,6 @@
 //! `solutions/<expected>/`.
 
-use crate::program::{jury_program, outputs, with_included};
+use crate::program::{jury_solution, outputs, with_included};
 use toml::Spanned;
 
 use crate::formats::problem_toml::ProblemKeys;
@@ -62,7 +62,7 @@ pub fn solutions(
             solutions.push(Solution {
                 name: format!("{name}/{}", folder_name(&path)),
                 program: outputs(&path, problem)
-                    .map_or_else(|| jury_program(&path, languages), Ok)
+                    .map_or_else(|| jury_solution(&path, problem, languages), Ok)
                     .map(|program| with_included(program, &problem.id, &problem.language_policy)),
                 expectations: vec![if is_partial {
                     partial()
@@ -80,7 +80,14 @@ pub fn solutions(
             let advice = suggestion(name.get_ref(), names.iter().map(String::as_str));
             return Err(file.error(name, format!("there is no solutions/{name}; {advice}")));
         };
-        let groups = problem.scoring.names();
+        let mut groups = problem.scoring.names();
+        // Unit tests are not listed yet, so only the stated groups are known.
+        groups.extend(
+            keys.groups
+                .keys()
+                .map(|it| it.get_ref().as_str())
+                .filter(|_| problem.cases.is_empty()),
+        );
         if let Some(unknown) = own
             .groups
             .iter()

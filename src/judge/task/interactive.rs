@@ -103,6 +103,7 @@ impl Interactive {
             )
         };
         Ok(TaskOutput {
+            test: None,
             output: to_check.then(record),
             result,
             rerun_reason,

@@ -6,7 +6,7 @@ use crate::build::static_size;
 use crate::check::{BuiltChecker, CheckContext, CheckerResult};
 use crate::error::Result;
 use crate::judge::verdict::{RunFacts, rerun_reason, run_verdict};
-use crate::model::{Exchange, RunLimits};
+use crate::model::{CaseResult, Exchange, RunLimits, Trace};
 use crate::run::{Arg, Attempt, Collect, Executable, Input, Role, Run, RunOutput, Worker};
 use crate::sandbox::{Contents, File, RunStats};
 use crate::store::{SideEffects, TestCase};
@@ -14,6 +14,21 @@ use crate::store::{SideEffects, TestCase};
 pub trait Task: Send + Sync {
     /// Makes the runs that one case needs.
     fn run(&self, worker: &mut Worker, job: &Job) -> Result<TaskOutput>;
+
+    /// Whether one run can serve several cases.
+    fn shares_runs(&self) -> bool {
+        false
+    }
+
+    /// Makes one run for as many of the jobs as it gets to, and at least one. Each comes with its index.
+    fn run_many(&self, worker: &mut Worker, jobs: &[Job]) -> Result<Vec<(usize, TaskOutput)>> {
+        Ok(vec![(0, self.run(worker, &jobs[0])?)])
+    }
+
+    /// What is run in place of the program as it was built, if anything.
+    fn adapt(&self, _: &Executable) -> Option<Executable> {
+        None
+    }
 
     /// The jury's program that takes part in those runs.
     fn jury_program(&self) -> Option<&BuiltChecker> {
@@ -31,7 +46,7 @@ pub trait Task: Send + Sync {
     }
 
     /// Whether a failed case can be run again with a checked build, to find the line at fault.
-    fn can_rerun(&self) -> bool {
+    fn can_rerun(&self, _failed: &CaseResult) -> bool {
         true
     }
 
@@ -71,6 +86,19 @@ pub struct TaskOutput {
     /// Where the case is a whole command.
     pub side_effects: Option<SideEffects>,
     pub transcript: Vec<Exchange>,
+    pub test: Option<TestEvidence>,
+}
+
+/// What is known of a unit test, besides its verdict and its message.
+#[derive(Default)]
+pub struct TestEvidence {
+    pub printed: Vec<u8>,
+    /// The test's source, up to where it failed.
+    pub source: String,
+    /// What was thrown.
+    pub trace: Option<Trace>,
+    /// The trace is of a syntax error in the submission.
+    pub is_uncompiled: bool,
 }
 
 impl TaskOutput {
@@ -83,6 +111,7 @@ impl TaskOutput {
             output: None,
             side_effects: None,
             transcript: Vec::new(),
+            test: None,
         }
     }
 }

@@ -10,12 +10,11 @@ mod unit_tests;
 
 use crate::check::BuiltChecker;
 use crate::error::Result;
-use crate::model::{Checker, TaskType};
-use crate::unit_tests::adapter;
+use crate::model::{Checker, TaskType, TestRunner};
 pub use batch::Batch;
 use communication::Communication;
 use interactive::Interactive;
-pub use interface::{Job, Task, TaskOutput};
+pub use interface::{Job, Task, TaskOutput, TestEvidence};
 use multi_pass::MultiPass;
 use output_only::OutputOnly;
 use unit_tests::UnitTests;
@@ -23,6 +22,7 @@ use unit_tests::UnitTests;
 /// `build` builds one of the jury's programs.
 pub fn new(
     task: &TaskType,
+    tests: Option<&TestRunner>,
     build: &dyn Fn(&Checker) -> Result<BuiltChecker>,
 ) -> Result<Box<dyn Task>> {
     Ok(match task.clone() {
@@ -33,7 +33,7 @@ pub fn new(
             let pass = interactor.map_or(TaskType::Batch, TaskType::Interactive);
             Box::new(MultiPass {
                 passes,
-                pass: new(&pass, build)?,
+                pass: new(&pass, tests, build)?,
             })
         }
         TaskType::Communication {
@@ -46,6 +46,6 @@ pub fn new(
             fifos,
         }),
         TaskType::OutputOnly => Box::new(OutputOnly),
-        TaskType::UnitTests(framework) => Box::new(UnitTests(adapter(framework))),
+        TaskType::UnitTests(_) => Box::new(UnitTests::new(tests.expect("it has unit tests"))),
     })
 }

@@ -1,44 +1,97 @@
-//! Each case is one of the jury's unit tests, run in a process of its own.
-//!
-//! A test passes only if the runner says so in a file whose name is new for each run. No exit code
-//! and nothing that is printed can stand in for that.
+//! Each case is one of the jury's unit tests. Its arguments are its file, its selector and its name.
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Job, Task, TaskOutput};
+use bytesize::ByteSize;
+
+use super::{Job, Task, TaskOutput, TestEvidence};
 use crate::check::CheckerResult;
 use crate::error::Result;
-use crate::model::{CheckerPoints, Verdict};
-use crate::run::{Collect, Run, RunOutput, Worker};
+use crate::judge::verdict::run_verdict;
+use crate::language::{c, family};
+use crate::model::{CaseResult, CheckerPoints, TestList, TestRunner, Trace, Verdict};
+use crate::run::{Executable, Run, Worker};
 use crate::text;
-use crate::unit_tests::{Adapter, Report, TestList};
+use crate::unit_tests::{Adapter, Ended, Outcome, Quote, Report, TestSource, Wanted, adapter};
 
-/// Times a test's limit: listing loads every file of tests.
-const LISTING_TIME_FACTOR: u32 = 5;
 const MESSAGE_LIMIT: usize = 600;
+const STATEMENT_LIMIT: usize = 200;
 
-pub struct UnitTests(pub &'static dyn Adapter);
+pub struct UnitTests {
+    adapter: &'static dyn Adapter,
+    list: Arc<TestList>,
+    files: Vec<PathBuf>,
+}
+
+impl UnitTests {
+    pub fn new(runner: &TestRunner) -> Self {
+        Self {
+            adapter: adapter(runner.framework),
+            list: runner.list.clone().expect("the tests are listed first"),
+            files: runner.test_files.clone(),
+        }
+    }
+
+    fn output(&self, job: &Job, ended: Ended) -> TaskOutput {
+        let mut result = run_verdict(&job.facts(&ended.stats, ByteSize(ended.printed_size)));
+        let mut evidence = TestEvidence {
+            printed: ended.printed,
+            ..TestEvidence::default()
+        };
+        match (result.verdict, ended.report) {
+            (Verdict::Accepted, Some(mut report)) => {
+                let headline = report.message.lines().next().unwrap_or_default();
+                evidence.trace = Some(Trace::new(headline, report.frames.clone()));
+                evidence.is_uncompiled = report.outcome == Outcome::Uncompiled;
+                if let Some(quote) = quote(job, &report) {
+                    report.message = with_statement(&report.message, &quote);
+                    evidence.source = quote.lines;
+                }
+                result = result_of(report);
+            }
+            (Verdict::Accepted, None) => {
+                let message = "it exited before the test had finished";
+                result = CheckerResult::new(Verdict::RuntimeError, message.into());
+            }
+            _ => {}
+        }
+        if ended.is_unloaded {
+            result.message = format!("while it was being imported: {}", result.message);
+        }
+        TaskOutput {
+            test: Some(evidence),
+            ..TaskOutput::new(job, ended.stats, result)
+        }
+    }
+}
 
 impl Task for UnitTests {
     fn run(&self, worker: &mut Worker, job: &Job) -> Result<TaskOutput> {
-        let (ran, report) = self.start(worker, job.run())?;
-        let mut result = job.verdict(&ran);
-        if result.verdict == Verdict::Accepted {
-            result = report.map_or_else(
-                || {
-                    let message = "it exited before the test had finished";
-                    CheckerResult::new(Verdict::RuntimeError, message.into())
-                },
-                result_of,
-            );
-        }
-        if result.verdict != Verdict::JudgeError
-            && let Some(fault) = self.compare_lists(worker, job)?
-        {
-            result = CheckerResult::new(Verdict::JudgeError, fault);
-        }
-        Ok(TaskOutput::new(job, ran.stats, result))
+        Ok(self.run_many(worker, &[*job])?.remove(0).1)
+    }
+
+    fn shares_runs(&self) -> bool {
+        self.adapter.starts_once()
+    }
+
+    fn run_many(&self, worker: &mut Worker, jobs: &[Job]) -> Result<Vec<(usize, TaskOutput)>> {
+        let tests = Vec::from_iter(jobs.iter().map(|job| Wanted {
+            file: &job.case.args[0],
+            selector: &job.case.args[1],
+        }));
+        let run = Run {
+            args: Vec::new(),
+            ..jobs[0].run()
+        };
+        let ended = self.adapter.run(worker, &run, &tests, &self.list)?;
+        let output = |(index, ended)| (index, self.output(&jobs[index], ended));
+        Ok(ended.into_iter().map(output).collect())
+    }
+
+    fn adapt(&self, program: &Executable) -> Option<Executable> {
+        let files = Vec::from_iter(self.files.iter().map(PathBuf::as_path));
+        Some(self.adapter.hiding_tests(program, &files))
     }
 
     fn has_answers(&self) -> bool {
@@ -49,78 +102,85 @@ impl Task for UnitTests {
         true
     }
 
-    /// A test framework starts the program in its own way, and says itself where a test failed.
-    fn can_rerun(&self) -> bool {
-        false
+    /// The other frameworks say themselves where a test has crashed.
+    fn can_rerun(&self, failed: &CaseResult) -> bool {
+        let is_built = failed.team_message.is_none();
+        self.adapter.language_ids() == c::PREFERRED
+            && failed.verdict == Verdict::RuntimeError
+            && is_built
     }
 }
 
-impl UnitTests {
-    /// A run without arguments lists the tests.
-    fn start(&self, worker: &mut Worker, run: Run) -> Result<(RunOutput, Option<Report>)> {
-        let secret = format!("{:016x}.report", RandomState::new().hash_one(()));
-        let mut run = Run {
-            collect: Collect::Named(vec![Path::new(&secret)]),
-            ..run
+/// The innermost statement of the test itself that the failure came through.
+fn quote(job: &Job, report: &Report) -> Option<Quote> {
+    let language = job.program.runtime.language()?;
+    report.frames.iter().find_map(|frame| {
+        let file = job
+            .program
+            .hidden
+            .iter()
+            .find(|it| it.name.ends_with(Path::new(&frame.path)))?;
+        let source = TestSource {
+            name: frame.path.clone(),
+            outline: family(language).outline(&file.bytes).ok()??,
         };
-        let lists = run.args.is_empty();
-        self.0.prepare(&mut run, &secret);
-        let mut ran = worker.run(&run)?;
-        let report = match lists {
-            true => self.0.list(&mut ran, &secret),
-            false => self.0.result(&mut ran, &secret),
-        };
-        Ok((ran, report))
-    }
+        let is_own = file.name == Path::new(&job.case.args[0]);
+        source
+            .quote(&job.case.args[2], frame.line)
+            .filter(|_| is_own)
+    })
+}
 
-    /// On the first case of a program that has a [`TestList`], says how the framework's list differs.
-    fn compare_lists(&self, worker: &mut Worker, job: &Job) -> Result<Option<String>> {
-        let list = job.program.file(TestList::FILE);
-        let list = list.and_then(|it| serde_json::from_slice::<TestList>(&it.bytes).ok());
-        let is_first = |list: &TestList| matches!(&job.case.args[..], [id, share, _] if Some(id) == list.ids.first() && share == "0");
-        let Some(list) = list.filter(is_first) else {
-            return Ok(None);
-        };
-        let mut run = job.run();
-        run.args.clear();
-        run.limits.cpu *= LISTING_TIME_FACTOR;
-        run.limits.wall *= LISTING_TIME_FACTOR;
-        let (ran, report) = self.start(worker, run)?;
-        let (found, failure) = match report {
-            Some(Report::Listed { ids, failure }) => (ids, failure),
-            Some(other) => (Vec::new(), Some(result_of(other).message)),
-            None => (Vec::new(), Some(job.verdict(&ran).message)),
-        };
-        Ok(list.difference(&found, failure))
+fn with_statement(message: &str, quote: &Quote) -> String {
+    let statement = text::clipped(quote.statement.as_bytes(), STATEMENT_LIMIT);
+    let sides = message
+        .strip_prefix("assertion `left == right` failed")
+        .and_then(|it| {
+            let (note, values) = it.split_once("\n  left: ")?;
+            Some((
+                note.trim_start_matches(':'),
+                values.split_once("\n right: ")?,
+            ))
+        });
+    match (sides, quote.expected_side) {
+        (Some((note, (left, right))), Some(side)) => {
+            let (expected, got) = if side == "left" {
+                (left, right)
+            } else {
+                (right, left)
+            };
+            format!("{statement}: expected {expected}, but got {got}\n{note}")
+        }
+        _ if message.contains(": expected ") || message.contains(" gave ") => message.into(),
+        _ => format!("{statement}: {message}"),
     }
 }
 
 fn result_of(report: Report) -> CheckerResult {
-    let (verdict, message) = match report {
-        Report::Passed => return CheckerResult::accepted(),
-        Report::Scored(fraction) if fraction > 0.0 => {
-            return CheckerResult {
-                award: Some(CheckerPoints::Fraction(fraction.min(1.0))),
-                ..CheckerResult::accepted()
-            };
-        }
-        Report::Scored(_) => (Verdict::WrongAnswer, "the test gave no points".into()),
-        Report::Failed(message) => (Verdict::WrongAnswer, message),
-        Report::Error(message) => (Verdict::RuntimeError, message),
-        Report::Skipped(reason) => (
-            Verdict::WrongAnswer,
-            format!("the test was skipped, which is no pass: {reason}"),
-        ),
-        Report::Missing(advice) => (Verdict::JudgeError, advice),
-        Report::Listed { .. } => (Verdict::RuntimeError, "the test was not run".into()),
-    };
-    let lines: Vec<&str> = message
+    let lines = report
+        .message
         .lines()
         .map(str::trim)
-        .filter(|it| !it.is_empty())
-        .collect();
-    CheckerResult::new(
-        verdict,
-        text::clipped(lines.join("; ").as_bytes(), MESSAGE_LIMIT),
-    )
+        .filter(|it| !it.is_empty());
+    let said = text::clipped(Vec::from_iter(lines).join("; ").as_bytes(), MESSAGE_LIMIT);
+    let (verdict, message) = match (report.outcome, report.score) {
+        (Outcome::Skipped, _) => (
+            Verdict::WrongAnswer,
+            format!("the test was skipped, which is no pass: {said}"),
+        ),
+        // As on Gradescope, a score that was set stays, whatever happens after it.
+        (_, Some(fraction)) if fraction > 0.0 => {
+            return CheckerResult {
+                award: Some(CheckerPoints::Fraction(fraction.min(1.0))),
+                ..CheckerResult::new(Verdict::Accepted, said)
+            };
+        }
+        (Outcome::Passed, Some(_)) => (Verdict::WrongAnswer, "the test gave no points".into()),
+        (Outcome::Passed, None) => return CheckerResult::accepted(),
+        (Outcome::Failed, _) if said.is_empty() => (Verdict::WrongAnswer, "the test failed".into()),
+        (Outcome::Failed, _) => (Verdict::WrongAnswer, said),
+        (Outcome::Error | Outcome::Uncompiled, _) => (Verdict::RuntimeError, said),
+        (Outcome::Unknown, _) => (Verdict::JudgeError, said),
+    };
+    CheckerResult::new(verdict, message)
 }

@@ -2,6 +2,7 @@
 
 mod checked;
 mod mixed;
+mod objects;
 pub mod sanitizer;
 mod startup;
 
@@ -9,7 +10,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::family::{BuildOption, Checks, Family, Instrumented, Speedup, Stop, Tool, rename_main};
+use super::family::{
+    BuildOption, Checks, Family, Instrumented, Precompile, Speedup, Stop, Tool, rename_main,
+};
 use super::messages::{pattern, traces};
 use super::syntax::DefinitionKind::{Function, Module, Type};
 use super::syntax::{Grammar, Outline, Unreadable, Visit};
@@ -142,6 +145,10 @@ impl Family for CFamily {
             true => mixed::c_sources(files),
             false => Vec::new(),
         }
+    }
+
+    fn precompile(&self, language: &Language, jury: &[&File]) -> Vec<Precompile> {
+        objects::objects(self, language, jury)
     }
 
     fn speedup(&self, toolchain: &Toolchain, files: &[File], trusted: &[&File]) -> Speedup {

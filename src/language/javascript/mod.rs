@@ -6,6 +6,8 @@ use super::syntax::DefinitionKind::{Function, Type};
 use super::syntax::{Grammar, Outline, Visit};
 use crate::model::{Frame, Language, Rejection, Trace};
 
+pub const ID: &str = "javascript";
+
 pub struct JavaScript;
 
 static GRAMMAR: Grammar = Grammar {

@@ -7,16 +7,22 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::family::{Checks, Family, Instrumented, Recipe, SharedWork, Speedup, Stop, Tool};
+use super::family::{
+    Checks, Family, Instrumented, Precompile, Recipe, SharedWork, Speedup, Stop, Tool,
+};
 use super::messages::{frames, pattern};
 use super::syntax::DefinitionKind::{Function, Type};
 use super::syntax::{Grammar, Outline, Unreadable, Visit, parse};
-use crate::input::names::stem_of;
-use crate::model::{Frame, Language, Rejection, Toolchain, Trace};
+use crate::input::names::{stem_of, text_of};
+use crate::model::{Frame, Language, Rejection, TEST_RUNNER_FOLDER, Toolchain, Trace};
 use crate::sandbox::File;
 pub use classes::{Class, classes};
 
 pub const JAVA: &str = "java";
+
+/// Where the classes of the runner of unit tests lie. No package can have this name, so no
+/// submission's class lands there.
+pub const RUNNER_CLASSES: &str = "judge_runner/own-classes";
 
 /// A longer name would not fit in a file's name.
 const LONGEST_CLASS_NAME: usize = 200;
@@ -179,6 +185,33 @@ impl Family for Jvm {
             Self::Kotlin => ("JudgeStop.kt", include_str!("stop.kt")),
         };
         Instrumented::with_timer(language, name, text, stop)
+    }
+
+    /// The tests need the submission's classes, so only their runner is compiled ahead.
+    fn precompile(&self, language: &Language, jury: &[&File]) -> Vec<Precompile> {
+        let is_runner =
+            |it: &&&File| it.name.starts_with(TEST_RUNNER_FOLDER) && language.is_source(&it.name);
+        let support = Vec::from_iter(jury.iter().filter(is_runner).map(|&it| it.clone()));
+        let sources = Vec::from_iter(support.iter().map(|it| it.name.clone()));
+        // Joining strings through `invokedynamic` would add a tenth of a second to each start.
+        let words = [
+            &language.compile[0],
+            "-encoding",
+            "UTF-8",
+            "-proc:none",
+            "-XDstringConcat=inline",
+        ];
+        let words = words
+            .into_iter()
+            .chain(["-cp", "{classpath}", "-d", RUNNER_CLASSES])
+            .map(String::from);
+        let command = words.chain(sources.iter().map(text_of)).collect();
+        Vec::from_iter((!sources.is_empty()).then_some(Precompile {
+            recipe: Recipe { command, support },
+            sources,
+            output: RUNNER_CLASSES,
+            flags: Vec::new(),
+        }))
     }
 
     /// The JVM maps the compiler's classes from an archive instead of loading them one by one.

@@ -38,6 +38,9 @@ pub struct Detail {
     /// Who wrote, and what.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub transcript: Vec<(&'static str, String)>,
+    /// The source of a unit test.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -106,6 +109,7 @@ impl Detail {
         let Some(evidence) = &case.evidence else {
             return detail;
         };
+        detail.test = end(&evidence.test, limit);
         detail.output = start(&evidence.output, limit);
         detail.stderr = end(evidence.stderr.trim_start_matches('\n'), limit);
         if let Some(mismatch) = &evidence.mismatch {

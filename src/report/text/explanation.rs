@@ -85,6 +85,7 @@ fn explain(case: &CaseResult, input: String, run: Option<&FailedRun>, style: Sty
             layout.draw(actual, Tone::Bad) + &hints(mismatch, style),
         );
     }
+    section("The test", quoted(&evidence.test, INDENT));
     section("Transcript", transcript(&evidence.transcript, style));
     section("Output", excerpt(&evidence.output, style));
     section("End of standard error", quoted(&evidence.stderr, INDENT));

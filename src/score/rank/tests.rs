@@ -20,6 +20,7 @@ pub fn result(&(contestant, problem, verdict, points, seconds): &Attempt) -> Sub
 
 pub fn problem(id: &str) -> ProblemSummary {
     ProblemSummary {
+        unit_tests: false,
         points: (id != "open").then_some(Score::new(100.0)),
         ..fixture::problem(id, 0)
     }

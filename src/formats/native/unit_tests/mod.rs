@@ -5,38 +5,35 @@ mod cases;
 mod tests;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::case_file::CaseOptions;
 use crate::error::Error;
-use crate::formats::problem_toml::UnitTestKeys;
+use crate::formats::problem_toml::{ProblemOptions, ScoringMode, UnitTestKeys};
 use crate::input::files::paths_in;
 use crate::input::names::{folded, shown, stem_of, text_of};
 use crate::input::toml_file::TomlFile;
 use crate::input::{LoadError, Warn};
-use crate::language::family;
+use crate::language::{family, is_installed_package};
 use crate::model::{
-    Case, Content, Language, Languages, Problem, ProgramFile, TEST_RUNNER_FOLDER, TestRunner,
+    Content, Framework, Language, Languages, Problem, ProgramFile, TEST_RUNNER_FOLDER, TestRunner,
 };
-use crate::program::{LinkPolicy, content_of, list_files};
+use crate::program::{LinkPolicy, content_of, languages_of, list_files, list_files_without};
 use crate::text;
-use crate::unit_tests::{Adapter, TestFolder, TestList, TestSource, adapter};
+use crate::unit_tests::{Adapter, TestFolder, TestSource, adapter};
 
 const LARGEST_SOURCE: usize = 16 << 20;
 
-/// The cases, in case order. It adds to `problem` what a submission needs to run them.
-pub fn cases(
+/// Adds to `problem` what a submission needs to run its tests. They become cases once they are listed.
+pub fn add_runner(
     problem: &mut Problem,
     keys: &UnitTestKeys,
     file: &TomlFile,
+    options: &ProblemOptions,
     languages: &Languages,
     warn: Warn,
-) -> Result<Vec<(Case, CaseOptions)>, LoadError> {
+) -> Result<(), LoadError> {
     let (dir, framework) = (problem.dir.join("unit"), keys.framework);
-    let adapter = adapter(framework);
-    let id = adapter.language_id();
-    let language = (languages.by_id(id))
-        .ok_or_else(|| LoadError::new(&file.path, format!("these tests need the language {id}")))?;
+    let (adapter, command) = (adapter(framework), command(keys, file)?);
     if !dir.is_dir() {
         return Err(LoadError::new(
             &dir,
@@ -46,70 +43,142 @@ pub fn cases(
     if problem.dir.join("tests").exists() {
         warn("tests/ is not used beside [unit_tests]: the tests are those in unit/".into());
     }
-    let mut jury = files_in(&dir)?;
+    let files = list_files_without(&dir, LinkPolicy::Anywhere, is_installed_package);
+    let mut jury = files.map_err(|invalid| LoadError::new(&dir, invalid.reason))?;
+    jury.iter_mut().for_each(|file| file.included = true);
     // The folder is laid over the submission's, which is no package.
     jury.retain(|it| it.name != Path::new("__init__.py"));
-    let jars = jury.extract_if(.., |it| crate::language::is_jar(&it.name));
+    let jars = jury.extract_if(.., |it| {
+        framework != Framework::Command && crate::language::is_jar(&it.name)
+    });
     let jars = jars
         .filter_map(|it| dir.join(it.name).canonicalize().ok())
         .collect();
     let reference = reference_files(&problem.dir)?;
-    let reference_sources = sources(reference.as_deref().unwrap_or_default(), language, &dir)?;
+    let languages = options.build.languages(languages, &problem.id);
+    let language = &match adapter.language_ids().first() {
+        Some(id) => languages
+            .by_id(id)
+            .map(|it| it.without_project())
+            .ok_or_else(|| {
+                LoadError::new(&file.path, format!("these tests need the language {id}"))
+            })?,
+        None => command_language(&[&reference, &jury], &languages),
+    };
+    let mut tests = jury.clone();
+    tests.retain(|it| !adapter.is_support(&it.name));
     let folder = TestFolder {
         problem_id: &problem.id,
         dir: &dir,
         language,
         files: &jury,
-        sources: sources(&jury, language, &dir)?,
+        sources: sources(&tests, language, &dir)?,
         jars,
-        expected: adapter.expected_files(&problem.id, &reference_sources),
+        expected: adapter.expected_files(&problem.id, &sources(&reference, language, &dir)?),
+        run_disabled: keys.run_disabled,
+        command,
     };
     refuse_solution(&folder, adapter)?;
-
-    let mut suite = adapter.suite(&folder)?;
-    cases::add_named_tests(&mut suite, keys, file)?;
-    if suite.tests.is_empty() {
-        let cause = format!(
-            "no tests found: {}, and generated tests must be named under [unit_tests.points]",
-            suite.convention
-        );
-        return Err(LoadError::new(&dir, cause));
-    }
-    let (cases, public_files) = cases::cases(&suite.tests, keys, file)?;
+    refuse_inline_tests(&folder, framework)?;
+    let mut suite = adapter.suite(&folder);
+    let sources = folder.sources;
 
     let policy = &mut problem.language_policy;
-    let mut included = policy.included.remove(id).unwrap_or_default();
-    included.retain(|other| jury.iter().all(|it| it.name != other.name));
-    included.extend_from_slice(&jury);
-    included.extend(adapter.settings(&folder, &suite, &included));
-    included.extend(suite.runner);
-    let list = |is_strict| {
-        let ids = suite.tests.iter().map(|it| it.id.clone()).collect();
-        TestList { ids, is_strict }.file()
-    };
-    included.extend(reference.is_none().then(|| list(false)));
-    if suite.language != **language {
-        suite.language.changes.problem = Some(problem.id.clone());
+    let mut included = policy.included.remove(&language.id).unwrap_or_default();
+    for files in [jury, suite.runner] {
+        included.retain(|other| files.iter().all(|it| it.name != other.name));
+        included.extend(files);
     }
+    suite.language.changes.problem = Some(problem.id.clone());
+    // Listing the tests shows whether the toolchain works.
+    suite.language.probe.source.clear();
     suite.reserved.push(TEST_RUNNER_FOLDER.into());
-    policy.included = [(id.to_owned(), included)].into();
-    policy.allowed = Some(vec![id.to_owned()]);
+    let ids = Vec::from_iter(adapter.language_ids().iter().map(|it| it.to_string()));
+    policy.included = (ids.iter().chain([&language.id]))
+        .map(|id| (id.clone(), included.clone()))
+        .collect();
+    policy.allowed = Some(ids).filter(|it| !it.is_empty());
     policy.test_runner = Some(TestRunner {
         framework,
         language: Arc::new(suite.language),
         entry: suite.entry,
         reserved: suite.reserved,
-        reference_list: list(true),
-        public_files,
+        run_disabled: keys.run_disabled,
+        settings: settings_text(file, options)?,
+        case_rules: Arc::new(cases::Settings {
+            file: file.clone(),
+            options: options.clone(),
+            sources,
+        }),
+        listed: OnceLock::new(),
+        list: None,
+        test_files: Vec::new(),
+        public_files: Vec::new(),
     });
-    Ok(cases)
+    Ok(())
 }
 
-fn files_in(path: &Path) -> Result<Vec<ProgramFile>, LoadError> {
-    let files = list_files(path, LinkPolicy::Anywhere);
-    let mut files = files.map_err(|invalid| LoadError::new(path, invalid.reason))?;
-    files.iter_mut().for_each(|file| file.included = true);
-    Ok(files)
+/// Empty for any other framework.
+fn command<'a>(keys: &'a UnitTestKeys, file: &TomlFile) -> Result<&'a str, LoadError> {
+    match (&keys.command, keys.framework) {
+        (None, Framework::Command) => Err(LoadError::new(
+            &file.path,
+            "framework = \"command\" needs a `command` under [unit_tests]",
+        )),
+        (Some(command), Framework::Command) if keys.run_disabled => Err(file.error(
+            command,
+            "`run_disabled` cannot change a command: have the command itself run the disabled tests",
+        )),
+        (Some(command), Framework::Command) => Ok(command.get_ref()),
+        (Some(command), _) => Err(file.error(command, "`command` needs framework = \"command\"")),
+        (None, _) => Ok(""),
+    }
+}
+
+/// The language whose toolchain a command can use: the commonest of the first files that have any.
+fn command_language(files: &[&[ProgramFile]], languages: &Languages) -> Language {
+    let commonest = |files: &&[ProgramFile]| {
+        let count =
+            |it: &&Arc<Language>| files.iter().filter(|file| it.is_source(&file.name)).count();
+        languages_of(files, languages).into_iter().max_by_key(count)
+    };
+    files.iter().find_map(commonest).map_or_else(
+        || Language {
+            id: "command".into(),
+            ..Language::default()
+        },
+        |it| it.without_project(),
+    )
+}
+
+/// All that decides the marks, besides the files.
+fn settings_text(file: &TomlFile, options: &ProblemOptions) -> Result<String, LoadError> {
+    let mut keys: toml::Table = file.parse()?;
+    keys.retain(|key, _| ["unit_tests", "groups"].contains(&key));
+    if let Some(toml::Value::Table(own)) = keys.get_mut("unit_tests") {
+        own.remove("public");
+    }
+    let is_all = options.scoring == ScoringMode::All;
+    Ok(serde_json::json!([keys, is_all]).to_string())
+}
+
+fn refuse_inline_tests(folder: &TestFolder, framework: Framework) -> Result<(), LoadError> {
+    let has_tests = |source: &&TestSource| {
+        Vec::from_iter(source.words())
+            .windows(3)
+            .any(|it| it == ["[", "test", "]"])
+    };
+    let library = folder
+        .sources
+        .iter()
+        .filter(|it| framework == Framework::Cargo && it.name.starts_with("src/"));
+    match library.into_iter().find(has_tests) {
+        Some(source) => Err(LoadError::new(
+            &folder.dir.join(&source.name),
+            "only integration tests are run: move its tests to unit/",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn sources(
@@ -138,10 +207,12 @@ fn sources(
         .collect()
 }
 
-fn reference_files(problem_dir: &Path) -> Result<Option<Vec<ProgramFile>>, LoadError> {
+fn reference_files(problem_dir: &Path) -> Result<Vec<ProgramFile>, LoadError> {
     let mut paths = paths_in(problem_dir)?.into_iter();
-    let found = paths.find(|it| folded(&stem_of(it)) == "reference");
-    found.map(|it| files_in(&it)).transpose()
+    let Some(path) = paths.find(|it| folded(&stem_of(it)) == "reference") else {
+        return Ok(Vec::new());
+    };
+    list_files(&path, LinkPolicy::Anywhere).map_err(|invalid| LoadError::new(&path, invalid.reason))
 }
 
 /// The jury's files replace a submission's, so a solution or a skeleton left among them would give

@@ -23,6 +23,7 @@ pub struct AttemptFeedback {
     /// Why it was not built.
     pub errors: Vec<Detail>,
     cases: Vec<CaseFeedback>,
+    has_unit_tests: bool,
     /// The index of the failed case to fix first.
     first: Option<usize>,
     /// Name and text.
@@ -44,10 +45,11 @@ impl AttemptFeedback {
             .collect();
         // A public case comes first, because the contestant can run it.
         let failed = cases.iter().enumerate().filter(|(_, it)| it.has_failed());
+        // What keeps some unit tests from compiling comes before any of them.
         let first = failed
             .min_by_key(|(_, it)| (!it.is_public, it.verdict != result.verdict))
             .map(|(position, _)| position)
-            .filter(|_| result.verdict != Verdict::JudgeError);
+            .filter(|_| result.verdict != Verdict::JudgeError && result.errors.is_empty());
         let has_failed = first.is_some() || result.verdict == Verdict::CompileError;
         let notice = match result.verdict {
             Verdict::JudgeError if !result.errors.is_empty() => "The result is pending.",
@@ -84,6 +86,7 @@ impl AttemptFeedback {
             notice,
             errors: case::build_errors(result, &listings),
             cases,
+            has_unit_tests: (index.problem(&result.problem)).is_some_and(|it| it.unit_tests),
             first,
             files: source::visible_files(listings),
         }
@@ -104,9 +107,32 @@ impl AttemptFeedback {
         place.is_some_and(|place| place.0 == file && place.1 == *line)
     }
 
+    /// What its `errors` mean.
+    pub fn errors_heading(&self) -> &'static str {
+        match self.verdict {
+            Verdict::CompileError | Verdict::JudgeError => self.verdict.meaning(),
+            _ => "some of the tests do not compile with your program",
+        }
+    }
+
+    pub fn shows_points(&self) -> bool {
+        self.cases.iter().any(|it| it.points.is_some())
+    }
+
     /// What the verdict of a failed case means for the contestant's next step.
     pub fn advice(&self, case: &CaseFeedback) -> String {
         match case.verdict {
+            Verdict::TimeLimit if self.has_unit_tests => format!(
+                "The test did not finish within {}. Look for an endless loop, or a method that is \
+                 too slow.",
+                self.time_limit
+            ),
+            Verdict::RuntimeError if self.has_unit_tests => {
+                "Your code crashed or threw an exception before the test had finished.".into()
+            }
+            Verdict::WrongAnswer if self.has_unit_tests => {
+                "Your code did not do what the test expects.".into()
+            }
             Verdict::TimeLimit => format!(
                 "Your program did not finish within {}. Look for an endless loop, a wait for more \
                  input, or a method that is too slow for a large input.",

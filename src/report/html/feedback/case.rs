@@ -4,7 +4,9 @@
 //! of a diagnosis, and what a checker wrote for the contestant. The judge's message can quote the
 //! test, and a program can spell its input in an exit code, a signal or an exact time or size.
 
-use crate::model::{CaseResult, Diagnosis, SandboxKind, SubmissionResult, Verdict};
+use crate::model::{
+    CaseResult, CheckerPoints, Diagnosis, SandboxKind, Score, SubmissionResult, Verdict,
+};
 use crate::report::html::detail::{Detail, InputPreview, LONGEST_TEXT};
 use crate::report::index::Index;
 use crate::report::source::Listing;
@@ -16,6 +18,8 @@ pub struct CaseFeedback {
     pub verdict: Verdict,
     pub time: String,
     pub memory: String,
+    /// Of a unit test: what it has earned, and out of how much.
+    pub points: Option<String>,
     /// Of a public case.
     pub raw_score: Option<String>,
     /// It is a sample, or the problem gives full feedback on it.
@@ -61,6 +65,11 @@ impl CaseFeedback {
             .filter(|it| (it.sample || it.full_feedback) && may_quote(result));
         let has_failed = case.verdict.is_failure() && case.verdict != Verdict::JudgeError;
         let mut detail = match public {
+            // A unit test that gives a part of its points may say why.
+            Some(it) if !has_failed && it.points.is_some() && case.award.is_some() => Detail {
+                message: visible_lines(&case.message),
+                ..Detail::default()
+            },
             _ if !has_failed => Detail::default(),
             Some(_) => Detail::new(result, Some(case), listings, LONGEST_TEXT),
             None => secret_detail(case, result, listings),
@@ -87,6 +96,15 @@ impl CaseFeedback {
             verdict: case.verdict,
             time,
             memory,
+            points: (index.case(result, case).and_then(|it| it.points)).map(|full| {
+                let earned = match (case.verdict, case.award) {
+                    (Verdict::JudgeError, _) => return format!("? of {full}"),
+                    (Verdict::Accepted, Some(CheckerPoints::Fraction(it))) => full.times(it),
+                    (Verdict::Accepted, _) => full,
+                    _ => Score::ZERO,
+                };
+                format!("{earned} of {full}")
+            }),
             raw_score: public.and_then(|_| phrases::raw_score(case)),
             is_public: public.is_some(),
             detail,

@@ -50,6 +50,7 @@ import { find, html } from "./dom.js";
  * @property {string} [hint]
  * @property {[expected: Lines, actual: Lines]} [diff]
  * @property {[from: string, text: string][]} [transcript]
+ * @property {string} [test]
  * @property {string} [output]
  * @property {string} [stderr]
  */

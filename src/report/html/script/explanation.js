@@ -24,6 +24,7 @@ export function explanation(number, position) {
     detail?.diff && sideBySide(detail.diff),
     detail?.facts && html("p", { class: "muted" }, detail.facts.join(" · ")),
     detail?.transcript && titled("Transcript", transcript(detail.transcript)),
+    detail?.test && titled("The test", verbatim(detail.test)),
     detail?.output && titled("Output", verbatim(detail.output)),
     detail?.stderr && titled("End of standard error", verbatim(detail.stderr)),
     input?.text && titled("Input", verbatim(input.text)),

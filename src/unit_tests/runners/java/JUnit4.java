@@ -1,47 +1,99 @@
 package judge_runner;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.Assert;
+import org.junit.Ignore;
+import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
-import org.junit.runner.RunWith;
 import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
+/** A selector is a class, a method, and which of its sets is meant. */
 final class JUnit4 implements Engine {
+    private static final int ALL_SETS = -1;
+
+    public static final class WarmUp {
+        @Test
+        public void compare() {
+            Assert.assertEquals(1, 1);
+        }
+    }
+
     @Override
-    public void list(List<Class<?>> classes, Report report) {
-        for (Class<?> type : classes) {
-            for (Description test : testsOf(type)) {
-                if (!isInvalid(test)) {
-                    report.found(idOf(test));
-                } else if (type.isAnnotationPresent(RunWith.class)) {
-                    report.problem("error", "JUnit cannot set up " + type.getName());
+    public void warmUp() {
+        new JUnitCore().run(WarmUp.class);
+    }
+
+    @Override
+    public void list(Class<?> type, Found found) {
+        if (Modifier.isAbstract(type.getModifiers())) {
+            return;
+        }
+        Map<String, Method> methods = new HashMap<>();
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                methods.putIfAbsent(method.getName(), method);
+            }
+        }
+        List<Description> tests = testsOf(type);
+        if (tests.isEmpty()) {
+            // JUnit describes no tests of a class that is ignored, or that it cannot set up.
+            methods.forEach((name, method) -> {
+                if (method.isAnnotationPresent(Test.class)) {
+                    boolean isIgnored = type.isAnnotationPresent(Ignore.class) || method.isAnnotationPresent(Ignore.class);
+                    found.add(type.getName(), name, method, type.getName() + " " + name + " " + ALL_SETS, isIgnored);
                 }
+            });
+            return;
+        }
+        Set<Description> skipped = new HashSet<>();
+        JUnitCore core = new JUnitCore();
+        core.addListener(new RunListener() {
+            @Override
+            public void testAssumptionFailure(Failure failure) {
+                testIgnored(failure.getDescription());
             }
+
+            @Override
+            public void testIgnored(Description test) {
+                skipped.add(test);
+                test.getChildren().forEach(this::testIgnored);
+            }
+        });
+        core.run(type);
+        Map<String, Integer> counts = new HashMap<>();
+        for (Description test : tests) {
+            String name = nameOf(test);
+            String selector = type.getName() + " " + name + " " + (counts.merge(name, 1, Integer::sum) - 1);
+            found.add(type.getName(), name, methods.get(name), selector, skipped.contains(test));
         }
     }
 
     @Override
-    public void run(List<Class<?>> classes, String id, Report report) {
-        for (Class<?> type : classes) {
-            if (!type.getName().equals(id.substring(0, id.lastIndexOf('.')))) {
-                continue;
+    public void run(ClassLoader loader, String selector, Report report) throws ClassNotFoundException {
+        String[] parts = selector.split(" ");
+        Request request = Request.aClass(Class.forName(parts[0], false, loader));
+        request = Request.runner(request.getRunner());
+        List<Description> tests = leaves(request.getRunner().getDescription(), parts[0], new ArrayList<>());
+        // A class with no tests is run whole, which reports why it has none.
+        if (!tests.isEmpty()) {
+            tests.removeIf(test -> !nameOf(test).equals(parts[1]));
+            int set = Integer.parseInt(parts[2]);
+            if (set >= tests.size()) {
+                return;
             }
-            List<Description> tests = testsOf(type);
-            if (tests.stream().anyMatch(test -> idOf(test).equals(id))) {
-                run(Request.aClass(type).filterWith(only(id)), report);
-            } else if (type.isAnnotationPresent(RunWith.class) && tests.stream().allMatch(JUnit4::isInvalid)) {
-                // This reports why, as when the submission throws while parameters are made.
-                run(Request.aClass(type), report);
-            }
+            request = request.filterWith(only(set == ALL_SETS ? tests : tests.subList(set, set + 1)));
         }
-    }
-
-    private static void run(Request request, Report report) {
         JUnitCore core = new JUnitCore();
         core.addListener(new RunListener() {
             @Override
@@ -71,41 +123,36 @@ final class JUnit4 implements Engine {
         }
     }
 
-    private static Filter only(String id) {
+    private static Filter only(List<Description> tests) {
         return new Filter() {
             @Override
             public boolean shouldRun(Description test) {
-                return test.isTest() ? idOf(test).equals(id) : test.getChildren().stream().anyMatch(this::shouldRun);
+                return tests.contains(test) || test.getChildren().stream().anyMatch(this::shouldRun);
             }
 
             @Override
             public String describe() {
-                return id;
+                return tests.toString();
             }
         };
     }
 
     private static List<Description> testsOf(Class<?> type) {
-        List<Description> tests = new ArrayList<>();
-        if (!Modifier.isAbstract(type.getModifiers())) {
-            addLeaves(Request.aClass(type).getRunner().getDescription(), tests);
+        return leaves(Request.aClass(type).getRunner().getDescription(), type.getName(), new ArrayList<>());
+    }
+
+    /** A suite's tests are those of other classes, and are listed with them. */
+    private static List<Description> leaves(Description test, String className, List<Description> found) {
+        boolean isOwn = test.isTest() && test.getMethodName() != null && test.getClassName().equals(className);
+        // JUnit stands such a test in for a class that has none, or that it cannot run.
+        if (isOwn && !test.getMethodName().equals("initializationError")) {
+            found.add(test);
         }
-        return tests;
+        test.getChildren().forEach(child -> leaves(child, className, found));
+        return found;
     }
 
-    private static void addLeaves(Description test, List<Description> leaves) {
-        if (test.isTest() && test.getMethodName() != null) {
-            leaves.add(test);
-        }
-        test.getChildren().forEach(child -> addLeaves(child, leaves));
-    }
-
-    /** JUnit stands such a test in for a class that has none, or that it cannot run. */
-    private static boolean isInvalid(Description test) {
-        return test.getMethodName().equals("initializationError") || test.getClassName().startsWith("junit.");
-    }
-
-    private static String idOf(Description test) {
-        return test.getClassName() + "." + String.valueOf(test.getMethodName()).split("[\\[(]")[0];
+    private static String nameOf(Description test) {
+        return test.getMethodName().split("[\\[( ]")[0];
     }
 }

@@ -1,33 +1,90 @@
 package judge_runner;
 
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import org.junit.platform.engine.FilterResult;
+import java.util.Set;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
-import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
+/** A selector is JUnit's unique id. */
 final class JUnit5 implements Engine {
-    @Override
-    public void list(List<Class<?>> classes, Report report) {
-        TestPlan plan = LauncherFactory.create().discover(request(classes).build());
-        for (TestIdentifier root : plan.getRoots()) {
-            plan.getDescendants(root).forEach(test -> idOf(test.getSource()).ifPresent(report::found));
+    private final Launcher launcher = LauncherFactory.create();
+
+    static final class WarmUp {
+        @Test
+        void compare() {
+            Assertions.assertEquals(1, 1);
         }
     }
 
     @Override
-    public void run(List<Class<?>> classes, String id, Report report) {
-        PostDiscoveryFilter only = test -> FilterResult.includedIf(idOf(test.getSource()).equals(Optional.of(id)));
-        LauncherFactory.create().execute(request(classes).filters(only).build(), new TestExecutionListener() {
+    public void warmUp() {
+        execute(DiscoverySelectors.selectClass(WarmUp.class), new TestExecutionListener() {});
+    }
+
+    @Override
+    public void list(Class<?> type, Found found) {
+        // An inner class is reached through the classes that have or inherit it.
+        if (type.isMemberClass() && !Modifier.isStatic(type.getModifiers())) {
+            return;
+        }
+        execute(DiscoverySelectors.selectClass(type), new TestExecutionListener() {
+            private final Set<TestIdentifier> skipped = new HashSet<>();
+            private final Set<TestIdentifier> failed = new HashSet<>();
+
+            @Override
+            public synchronized void executionSkipped(TestIdentifier test, String reason) {
+                skipped.add(test);
+            }
+
+            @Override
+            public synchronized void executionFinished(TestIdentifier test, TestExecutionResult result) {
+                if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+                    (result.getStatus() == TestExecutionResult.Status.ABORTED ? skipped : failed).add(test);
+                }
+            }
+
+            @Override
+            public void testPlanExecutionFinished(TestPlan plan) {
+                plan.getRoots().forEach(root -> add(plan, root, null, false));
+            }
+
+            private void add(TestPlan plan, TestIdentifier test, MethodSource method, boolean isSkipped) {
+                if (method == null && test.getSource().orElse(null) instanceof MethodSource) {
+                    method = (MethodSource) test.getSource().get();
+                }
+                isSkipped |= skipped.contains(test);
+                List<TestIdentifier> children = new ArrayList<>(plan.getChildren(test));
+                // A method whose sets cannot all be made is one test, which passes if they all do.
+                if (method != null && (children.isEmpty() || failed.contains(test))) {
+                    Method declared = method.getJavaMethod();
+                    found.add(method.getClassName(), method.getMethodName(), declared, test.getUniqueId(), isSkipped);
+                    return;
+                }
+                for (TestIdentifier child : children) {
+                    add(plan, child, method, isSkipped);
+                }
+            }
+        });
+    }
+
+    @Override
+    public void run(ClassLoader loader, String selector, Report report) {
+        execute(DiscoverySelectors.selectUniqueId(selector), new TestExecutionListener() {
             @Override
             public void executionSkipped(TestIdentifier test, String reason) {
                 report.problem("skipped", reason);
@@ -49,27 +106,14 @@ final class JUnit5 implements Engine {
                         report.threw(test.getUniqueId().contains(":#") ? test.getDisplayName() : "", error);
                     }
                 } finally {
-                    // The submission's own exception may throw when it is asked for its message.
                     report.problem("error", "JUnit reports a failure");
                 }
             }
         });
     }
 
-    private static LauncherDiscoveryRequestBuilder request(List<Class<?>> classes) {
-        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-        for (Class<?> type : classes) {
-            // An inner class is reached through the classes that have or inherit it.
-            if (!type.isMemberClass() || java.lang.reflect.Modifier.isStatic(type.getModifiers())) {
-                request.selectors(DiscoverySelectors.selectClass(type));
-            }
-        }
-        return request.filters(EngineFilter.includeEngines("junit-jupiter"));
-    }
-
-    private static Optional<String> idOf(Optional<TestSource> source) {
-        return source.filter(MethodSource.class::isInstance)
-                .map(MethodSource.class::cast)
-                .map(method -> method.getClassName() + "." + method.getMethodName());
+    private void execute(DiscoverySelector selector, TestExecutionListener listener) {
+        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request().selectors(selector);
+        launcher.execute(request.filters(EngineFilter.includeEngines("junit-jupiter")).build(), listener);
     }
 }

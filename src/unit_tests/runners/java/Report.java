@@ -1,26 +1,22 @@
 package judge_runner;
 
-import java.util.ArrayList;
-import java.util.List;
-
-/** What the engines have found. The first problem decides. */
+/** What came of a test. The first problem decides. */
 final class Report {
-    private final List<Class<?>> jury;
-    private final List<String> ids = new ArrayList<>();
-    private int passes;
+    private static final int LONGEST_MESSAGE = 4000;
+    private static final int MOST_FRAMES = 50;
+
+    private final Job job;
+    private boolean hasPassed;
     private String outcome;
-    private String message = "";
+    private String message = "the framework does not find this test with the submission";
+    private final StringBuilder frames = new StringBuilder();
 
-    Report(List<Class<?>> jury) {
-        this.jury = jury;
-    }
-
-    void found(String id) {
-        ids.add(id);
+    Report(Job job) {
+        this.job = job;
     }
 
     synchronized void passed() {
-        passes++;
+        hasPassed = true;
     }
 
     synchronized void problem(String outcome, String message) {
@@ -30,48 +26,39 @@ final class Report {
         }
     }
 
-    /** The label tells the runs of a parameterised test apart. */
-    void threw(String label, Throwable error) {
+    /** The label tells the sets of a parametrised test apart. */
+    synchronized void threw(String label, Throwable error) {
         if (error instanceof OutOfMemoryError) {
             // The judge knows a full heap by this message.
-            error.printStackTrace();
+            error.printStackTrace(job.errors);
             Runtime.getRuntime().halt(1);
         }
         if (error instanceof ExceptionInInitializerError && error.getCause() != null) {
             error = error.getCause();
         }
-        String prefix = label.isEmpty() ? "" : label + " ";
-        if (error instanceof AssertionError) {
-            String text = error.getMessage();
-            problem("failed", prefix + (text == null ? "an assertion failed" : text));
-        } else {
-            problem("error", prefix + error + place(error));
+        if (outcome != null) {
+            return;
         }
-    }
-
-    /** The innermost line of the submission's. */
-    private String place(Throwable error) {
+        // The submission's own exception may throw when it is asked for its message.
+        problem("error", "JUnit reports a failure");
+        int count = 0;
         for (StackTraceElement frame : error.getStackTrace()) {
             String name = frame.getClassName();
-            if (jury.stream().anyMatch(it -> (name + "$").startsWith(it.getName() + "$"))) {
-                break;
-            }
-            if (frame.getModuleName() == null && !name.matches("(org\\.)?junit\\..*|judge_runner\\..*")) {
-                return " (" + frame.getFileName() + ", line " + frame.getLineNumber() + ")";
+            if (frame.getModuleName() == null && !Loader.isShared(name) && count++ < MOST_FRAMES) {
+                frames.append(frame.getFileName()).append(':').append(frame.getLineNumber()).append('\n');
             }
         }
-        return "";
+        String text = error instanceof AssertionError ? error.getMessage() : error.toString();
+        outcome = error instanceof AssertionError ? "failed" : "error";
+        message = (label + " " + (text == null ? "an assertion failed" : text)).trim();
     }
 
-    synchronized String outcome() {
-        if (outcome != null) {
-            return outcome + "\n" + message;
+    synchronized void emit(int index) {
+        if (outcome == null && hasPassed) {
+            job.emit("R", index, "passed", "", "", "");
+        } else {
+            String start = message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+            job.emit("R", index, outcome == null ? "error" : outcome, start, frames, "");
         }
-        return passes > 0 ? "passed\n" : "error\nthe framework did not run this test";
-    }
-
-    /** The first line says why the list may be incomplete. */
-    String listing() {
-        return "listed\n" + message.replace('\n', ' ') + "\n" + String.join("\n", ids);
     }
 }

@@ -2,53 +2,103 @@
 
 from __future__ import annotations
 
+import _imp
+import builtins
+import os
 import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
-from types import FrameType, ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 
-from judge_settings import SETTINGS
+from judge_guard import CHECK, checked
+from judge_job import JOB
 
-JURY_MODULES = {it.split("/")[0].removesuffix(".py") for it in SETTINGS.test_files} | {
-    it[:-3] for it in SETTINGS.jury_files if it.endswith(".py") and "/" not in it
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
 
 
 class ProgramFirst:
     """The program's folder is last on the path. It comes first for the modules that the problem
     asks for, and for the submission's own imports."""
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+    def __init__(self) -> None:
+        self.jury_modules = {it.split("/")[0].removesuffix(".py") for it in JOB.jury_files}
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if path is not None:
             return None
-        is_expected = name in SETTINGS.modules
-        if not (is_expected or name in JURY_MODULES or SETTINGS.is_submitted(importing_file())):
+        is_expected = name in JOB.modules
+        if not (is_expected or name in self.jury_modules or JOB.is_submitted(importing_file())):
             return None
-        spec = PathFinder.find_spec(name, [SETTINGS.root])
+        spec = PathFinder.find_spec(name, [JOB.root])
         if spec is None and is_expected:
-            raise ModuleNotFoundError(f"{name}.py was not handed in", name=name)
+            return self.missing(name)
         # A folder of data is no package, unless the problem says so.
         is_module = spec is not None and spec.origin is not None
-        return spec if is_module or is_expected or name in JURY_MODULES else None
+        return spec if is_module or is_expected else None
+
+    def missing(self, name: str) -> ModuleSpec:
+        raise ModuleNotFoundError(f"{name}.py was not handed in", name=name)
 
 
 def importing_file() -> str | None:
     frame: FrameType | None = sys._getframe(2)
-    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+    while frame and "importlib" in frame.f_code.co_filename:
         frame = frame.f_back
     return frame.f_code.co_filename if frame else None
 
 
-def use_program_folder() -> None:
-    sys.path.append(SETTINGS.root)
-    sys.meta_path.insert(0, ProgramFirst())
+def is_handed_in(module: str) -> bool:
+    path = os.path.join(JOB.root, module)
+    return os.path.isfile(path + ".py") or os.path.isfile(os.path.join(path, "__init__.py"))
+
+
+def use_program_folder(finder: ProgramFirst) -> None:
+    JOB.modules.update(filter(is_handed_in, JOB.namesakes))
+    sys.path[:] = [*(it for it in sys.path if it != JOB.folder), JOB.root]
+    sys.meta_path.insert(0, finder)
+    for name in [it for it in sys.modules if it.startswith("judge_")]:
+        del sys.modules[name]
+    sys.argv[1:] = []
 
 
 def forget_namesakes() -> None:
     """The framework may have loaded a library module with the name of one that is to be tested."""
-    for name in SETTINGS.modules:
-        file = getattr(sys.modules.get(name), "__file__", None)
-        if not SETTINGS.is_submitted(file):
+    for name in JOB.modules:
+        if not JOB.is_submitted(getattr(sys.modules.get(name), "__file__", None)):
             sys.modules.pop(name, None)
+
+
+def use_compiled_tests() -> None:
+    """The files of tests are empty. Their code comes from the list."""
+    read = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
+        code = JOB.codes.get(JOB.relative(loader.path))
+        if code is None:
+            return read(loader, fullname)
+        _imp._fix_co_filename(code, loader.path)  # type: ignore
+        return code
+
+    SourceFileLoader.get_code = get_code  # type: ignore
+    setattr(builtins, CHECK, checked)
+
+
+def import_libraries() -> None:
+    """Loads the installed modules that functions import, so that no test pays for them."""
+    names = set(JOB.libraries)
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and file.endswith(".py") and JOB.is_submitted(file):
+            with open(file, errors="replace") as source:
+                for line in source:
+                    words = line.replace(",", " ").split()
+                    if line[:1].isspace() and len(words) > 1 and words[0] in ("import", "from"):
+                        names.add(words[1])
+    for name in sorted(names - sys.modules.keys()):
+        top = name.partition(".")[0]
+        is_own = is_handed_in(top) or os.path.isdir(os.path.join(JOB.root, top))
+        if top.isidentifier() and not is_own:
+            try:
+                __import__(name)
+            except Exception:
+                continue

@@ -1,4 +1,4 @@
-"""Runs and lists tests with unittest."""
+"""Finds and runs tests with unittest."""
 
 from __future__ import annotations
 
@@ -6,22 +6,28 @@ import importlib
 import os
 import sys
 import unittest
-from collections.abc import Iterator
-from typing import Any
 
+from judge_framework import Test
 from judge_imports import forget_namesakes
-from judge_report import NOT_FOUND, Report, Selection, describe, listed, passed
-from judge_settings import SETTINGS
+from judge_job import JOB
+from judge_report import Report, describe, describe_import, expected_failure, not_found
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+    from judge_framework import Files
 
 
 class Result(unittest.TestResult):
     def __init__(self) -> None:
         super().__init__()
-        self.passes = 0
+        self.has_passed = False
         self.problems: list[Report] = []
 
     def addSuccess(self, test: unittest.TestCase) -> None:
-        self.passes += 1
+        self.has_passed = True
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         self.problems.append(describe(err[1]))
@@ -31,18 +37,16 @@ class Result(unittest.TestResult):
 
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
         if err is not None:
-            report = describe(err[1])
-            label = subtest.id().removeprefix(test.id()).strip()
-            self.problems.append(Report(report.outcome, f"{label} {report.message}"))
+            self.problems.append(describe(err[1]).labelled(subtest.id().removeprefix(test.id())))
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         self.problems.append(Report("skipped", reason))
 
     def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.problems.append(Report("skipped", "it is marked as an expected failure"))
+        self.problems.append(expected_failure())
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
-        self.addExpectedFailure(test, None)
+        self.problems.append(expected_failure())
 
 
 def flatten(test: unittest.TestSuite | unittest.TestCase) -> Iterator[unittest.TestCase]:
@@ -53,42 +57,62 @@ def flatten(test: unittest.TestSuite | unittest.TestCase) -> Iterator[unittest.T
         yield test
 
 
-def tests_in(file: str) -> Iterator[tuple[str, unittest.TestCase]]:
-    sys.path.append(os.path.dirname(os.path.join(SETTINGS.root, file)))
+def holds_tests(file: str) -> bool:
+    name = os.path.basename(file)
+    return name.endswith(".py") and (name.startswith("test") or name.endswith("_test.py"))
+
+
+def as_test(file: str, name: str, case: unittest.TestCase) -> Test:
+    function = getattr(case, case._testMethodName, None)
+
+    def run() -> Report:
+        result = Result()
+        unittest.TestSuite([case]).run(result)
+        outcome = Report("passed") if result.has_passed else not_found()
+        return next(iter(result.problems), outcome).scored_by(function)
+
+    return Test(file, name, function, run)
+
+
+def tests_in(file: str) -> list[Test]:
+    sys.path.append(os.path.dirname(os.path.join(JOB.root, file)))
     forget_namesakes()
     module = importlib.import_module(file[:-3].replace("/", "."))
+    # An import with a star may bring in the submission's own tests, and its way to load them.
+    hook = getattr(vars(module).get("load_tests"), "__code__", None)
+    if hook is None or not JOB.is_jurys(hook.co_filename):
+        vars(module).pop("load_tests", None)
     loader = unittest.TestLoader()
     suite = loader.loadTestsFromModule(module)
     if loader.errors:
         raise ImportError(loader.errors[0])
-    for test in flatten(suite):
-        home = type(test).__module__
-        path = getattr(sys.modules.get(home), "__file__", None) or ""
-        # An import may bring in the submission's own tests, or those of another test file.
-        if SETTINGS.is_submitted(path):
-            continue
-        defined_in = os.path.relpath(path or file, SETTINGS.root)
-        owner = defined_in if defined_in in SETTINGS.test_files else file
-        yield SETTINGS.test_id(owner, test.id().removeprefix(home + ".")), test
+    tests = []
+    for case in flatten(suite):
+        home = type(case).__module__
+        path = getattr(sys.modules.get(home), "__file__", None)
+        is_others = JOB.relative(path) != file and holds_tests(JOB.relative(path))
+        if not JOB.is_submitted(path) and not is_others:
+            tests.append(as_test(file, case.id().removeprefix(home + "."), case))
+    return tests
 
 
-def run_test(selection: Selection) -> Report:
-    tests = [test for name, test in tests_in(selection.file) if name == selection.test_id]
-    result = Result()
-    unittest.TestSuite(tests).run(result)
-    if result.problems:
-        return result.problems[0]
-    if not tests or result.passes != len(tests):
-        return NOT_FOUND
-    return passed(getattr(tests[0], tests[0]._testMethodName, None))
+def load(files: list[str] | None, use: Callable[[Files], None]) -> None:
+    """With no files it finds them."""
+
+    def each() -> Files:
+        for file in files or sorted(filter(holds_tests, JOB.jury_files)):
+            JOB.emit("L", file)
+            found: list[Test] | Report
+            try:
+                found = tests_in(file)
+            except unittest.SkipTest as skip:
+                found = Report("skipped", str(skip))
+            except BaseException as error:
+                found = describe_import(error)
+            yield file, found
+
+    use(each())
 
 
-def list_tests() -> Report:
-    ids: list[str] = []
-    failure = None
-    for file in SETTINGS.test_files:
-        try:
-            ids += [name for name, _ in tests_in(file)]
-        except BaseException as error:
-            failure = describe(error)
-    return listed(ids, failure)
+def rewrite(tree: Any, source: bytes, path: str) -> None:
+    """unittest leaves assertions as they are."""

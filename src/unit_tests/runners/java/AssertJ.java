@@ -1,0 +1,4 @@
+package judge_runner;
+
+/** It compiles only where AssertJ is installed. */
+interface AssertJ extends org.assertj.core.api.WithAssertions {}

@@ -32,6 +32,7 @@ mod plain;
 mod real;
 mod scale;
 mod stress;
+mod unit_tests;
 mod watch;
 
 use std::time::{Duration, Instant};
@@ -56,6 +57,7 @@ fn main() {
         ("jury", real::jury),
         ("course", real::course),
         ("given", real::given),
+        ("unit", unit_tests::run),
     ];
     for (name, run) in benchmarks {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {

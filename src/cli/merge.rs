@@ -38,7 +38,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
     let _lock = context::lock(&contest.root)?;
     super::gradebook::refuse_unfinished_import(&contest.root)?;
     let previous = publish::previous(&contest, &selection)?;
-    let baseline = Baseline::new(&contest, &problems, previous, &graded.results);
+    let baseline = Baseline::new(&contest, &problems, previous, Some(&graded));
     if context::interrupt().is_cancelled() {
         return Err(Error::Cancelled.into());
     }

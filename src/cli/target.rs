@@ -221,7 +221,7 @@ impl Target {
         };
         let found = problem.cases.len();
         match needs {
-            _ if found > 0 => {}
+            _ if found > 0 || problem.test_language().is_some() => {}
             Needs::Tests(_) if !unanswered.is_empty() => {}
             Needs::Dialogue => {
                 let mut case = Case::new("1", PathBuf::new(), Comparison::Exact);

@@ -56,7 +56,13 @@ pub fn their_fingerprints<'a>(
     files: &[ShardFile],
 ) -> Option<Fingerprints<'a>> {
     let rules = files[0].shard.rules;
-    let [mut chosen, other] = legacy_fingerprints(rules, contest, problems, submissions)?;
+    let [mut chosen, other] = legacy_fingerprints(
+        rules,
+        contest,
+        problems,
+        &Vec::from_iter(&files[0].shard.problems),
+        submissions,
+    )?;
     let stored: HashSet<Digest> = entries(files).map(|it| it.submission).collect();
     for (place, digest) in other.submissions {
         if stored.contains(&digest) {

@@ -22,20 +22,25 @@ pub struct Baseline<'a> {
 }
 
 impl<'a> Baseline<'a> {
-    /// `problems` are all of the contest's. `merged` are results that shards have made.
+    /// `problems` are all of the contest's. `merged` is what shards have made.
     pub fn new(
         contest: &'a Contest,
         problems: &[PreparedProblem],
         previous: Option<PreviousGrading>,
-        merged: &[SubmissionResult],
+        merged: Option<&PartialGrading>,
     ) -> Self {
         let submissions = Vec::from_iter(&contest.submissions);
         let fingerprints = Fingerprints::new(problems, &submissions);
-        let results = previous.iter().flat_map(|it| &it.results).chain(merged);
+        let results = previous.iter().flat_map(|it| &it.results);
+        let results = results.chain(merged.iter().flat_map(|it| &it.results));
+        let stored = merged.iter().flat_map(|it| &it.problems);
+        let stored = Vec::from_iter(stored.chain(previous.iter().flat_map(|it| &it.problems)));
         let is_any_other = (results.filter(|it| it.rules_version.is_none()))
             .any(|it| it.made_from != fingerprints.of_result(&it.problem, &it.path));
         let legacy = ([1, 2].into_iter().filter(|_| is_any_other))
-            .filter_map(|rules| legacy_fingerprints(rules, contest, problems, &submissions))
+            .filter_map(|rules| {
+                legacy_fingerprints(rules, contest, problems, &stored, &submissions)
+            })
             .flatten()
             .collect();
         Self {

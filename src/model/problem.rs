@@ -1,12 +1,13 @@
 //! A problem, whichever format it was stored in.
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{
-    Case, Checker, Deadline, Group, Language, Languages, Objective, ProblemLimits, Program,
-    ProgramFile, Score, Solution, TaskType, TestRunner, TimeLimit, Validator,
+    Case, Checker, Deadline, Framework, Group, Language, Languages, Objective, ProblemLimits,
+    Program, ProgramFile, Score, Solution, TaskType, TestList, TimeLimit, Validator,
 };
 
 #[derive(Debug, Clone)]
@@ -138,4 +139,34 @@ impl LanguagePolicy {
         let own = all.clone().find(|it| language.is_source(it.as_ref()));
         own.or_else(|| all.find(|it| Path::new(it).extension().is_none()))
     }
+}
+
+/// A problem that has this is loaded with no cases. They are added once its tests are listed.
+#[derive(Debug, Clone)]
+pub struct TestRunner {
+    pub framework: Framework,
+    /// As it builds and starts the tests.
+    pub language: Arc<Language>,
+    pub entry: Option<String>,
+    /// A submission's files at or beneath these paths are left out.
+    pub reserved: Vec<PathBuf>,
+    pub run_disabled: bool,
+    /// The settings that decide the marks, as text for a fingerprint.
+    pub settings: String,
+    pub case_rules: Arc<dyn CaseRules>,
+    /// The same problem with its cases.
+    pub listed: OnceLock<Box<Problem>>,
+    /// `None` until the problem has its cases, as the two below are empty until then.
+    pub list: Option<Arc<TestList>>,
+    /// Relative to `unit/`: the files that hold tests, those that are inherited included.
+    pub test_files: Vec<PathBuf>,
+    /// Those of them that hold public tests and no others.
+    pub public_files: Vec<PathBuf>,
+}
+
+/// What a problem's settings make of its tests.
+pub trait CaseRules: Debug + Send + Sync {
+    /// Gives `problem` its cases and their points, and returns warnings. The error is a fault of
+    /// the problem.
+    fn add_cases(&self, problem: &mut Problem, list: TestList) -> Result<Vec<String>, String>;
 }

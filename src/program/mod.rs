@@ -36,7 +36,7 @@ pub use entry::{EntryError, Layout};
 pub use files::{LinkPolicy, content_of, list_files, list_files_without, pending};
 use identify::identify;
 pub use identify::{entry_point, interpreter, languages_of, with_variant};
-pub use imports::{needed_files, normalised, outline};
+pub use imports::{needed_files, normalised, outline, outline_of};
 pub use module_name::wanted_modules;
 pub use needed::Uses;
 pub use neighbours::needed_neighbours;

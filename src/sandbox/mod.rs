@@ -51,5 +51,4 @@ pub use memory_file::MemoryFile;
 pub use os::{ELIBBAD, available_memory};
 pub use signals::on_termination;
 pub use startup::init_process;
-pub use steps::Steps;
 pub use types::*;

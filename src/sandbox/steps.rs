@@ -3,25 +3,8 @@
 use std::io;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::output::Sink;
-
-const MARKER_LENGTH: usize = 16;
-
-/// A step begins where the program prints `marker`. One that it follows with [`Self::TIMED`] has the
-/// run's time limits, and any other has `setup` more. The times that are reported are the last step's.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Steps {
-    pub marker: [u8; MARKER_LENGTH],
-    pub setup: Duration,
-    /// Any further markers begin no step, so that the run ends whatever it prints.
-    pub most: u32,
-}
-
-impl Steps {
-    pub const TIMED: u8 = b'T';
-}
+use super::types::{MARKER_LENGTH, Steps};
 
 /// Counts the markers in an output on its way to another sink.
 pub struct StepCounter<S> {

@@ -11,7 +11,6 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
-use super::steps::Steps;
 pub use crate::model::SandboxKind;
 
 /// The most threads and processes that one run may have at once.
@@ -68,6 +67,22 @@ pub struct Limits {
     /// process is traced, so that even the shortest is counted and timed.
     pub processes: Option<u32>,
     pub steps: Option<Steps>,
+}
+
+pub(super) const MARKER_LENGTH: usize = 16;
+
+/// A step begins where the program prints `marker`. One that it follows with [`Self::TIMED`] has the
+/// run's time limits, and any other has `setup` more. The times that are reported are the last step's.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Steps {
+    pub marker: [u8; MARKER_LENGTH],
+    pub setup: Duration,
+    /// Any further markers begin no step, so that the run ends whatever it prints.
+    pub most: u32,
+}
+
+impl Steps {
+    pub const TIMED: u8 = b'T';
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

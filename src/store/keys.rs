@@ -387,21 +387,38 @@ pub fn program_fingerprint(program: &Program) -> io::Result<Digest> {
     let settings = program
         .language()
         .map_or(Vec::new(), |it| fields! { "settings": it.changes.settings });
-    fingerprint_with(program, &files, entry, settings)
+    Ok(fingerprint_with(
+        program,
+        &files,
+        &content_digests(&files)?,
+        entry,
+        settings,
+    ))
 }
 
 /// Rules version 2 hashed the language's settings as text, and the runner of unit tests too.
-pub fn rules_2_program_fingerprint(program: &Program, settings: &str) -> io::Result<Digest> {
+pub fn rules_2_program_fingerprint(
+    program: &Program,
+    settings: &str,
+    contents: &[Digest],
+) -> Digest {
     let settings = fields! { "overrides": settings };
-    fingerprint_with(program, &program.files, program.entry.as_deref(), settings)
+    fingerprint_with(
+        program,
+        &program.files,
+        contents,
+        program.entry.as_deref(),
+        settings,
+    )
 }
 
 fn fingerprint_with(
     program: &Program,
     files: &[ProgramFile],
+    contents: &[Digest],
     entry: Option<&str>,
     settings: Vec<u8>,
-) -> io::Result<Digest> {
+) -> Digest {
     let Program {
         path: _,
         kind,
@@ -413,8 +430,8 @@ fn fingerprint_with(
         may_stand_alone: _,
     } = program;
     let language = fields! { "language": kind.language_id() };
-    let files = fields! { "files": files, "contents": content_digests(files)?, "entry": entry };
-    Ok(Digest::of_bytes(&[language, settings, files].concat()))
+    let files = fields! { "files": files, "contents": contents, "entry": entry };
+    Digest::of_bytes(&[language, settings, files].concat())
 }
 
 /// Of a problem's files and settings. `jury` has the fingerprints of its `jury_programs`.
@@ -479,7 +496,7 @@ pub fn problem_fingerprint(problem: &Problem, cases: &[TestCase], jury: &[Digest
         "memory": memory, "output": output, "source": source, "processes": processes,
         "read_only": *stated_writing == Some(false), "may_write": stated_writing.filter(|it| *it),
         "compiler": compiler, "jury_limits": jury_limits,
-        "unit_tests": language_policy.test_runner.as_ref().map(|it| &it.settings),
+        "unit_tests": language_policy.test_runner.as_ref().map_or("", |it| &it.settings),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::adapter::{Adapter, Suite, TestFolder, made_file};
+use super::adapter::{Adapter, Suite, TestFolder, made_file, text_of_file};
 use super::outcome::unlisted;
 use super::skeleton::Skeleton;
 use super::{Ended, Listing, TestSource, Wanted, libtest, native};
@@ -66,9 +66,20 @@ impl Adapter for Cargo {
             let manifest = format!(
                 "[package]\nname = {:?}\nversion = \"0.1.0\"\nedition = \"EDITION\"\nautobins = false\n\n\
                  [lib]\npath = \"{LIBRARY}\"\n\n[workspace]\n",
-                identifier(folder.problem_id)
+                crate_name(folder.problem_id)
             );
             runner.push(made_file(MANIFEST, manifest));
+        }
+        // The jury's `crates` reach the compiler by themselves, and Cargo could not fetch them.
+        let own = folder
+            .files
+            .iter()
+            .find(|it| it.name == Path::new(MANIFEST));
+        let own = own.filter(|_| folder.language.installation.crates.is_some());
+        if let Some(mut manifest) = own.and_then(|it| text_of_file(it).parse::<toml::Table>().ok())
+        {
+            manifest.retain(|key, _| !["dependencies", "dev-dependencies"].contains(&key));
+            runner.push(made_file(MANIFEST, manifest.to_string()));
         }
         let mut language = folder.language.clone();
         let script = include_str!("runners/cargo.sh");
@@ -119,7 +130,7 @@ impl Adapter for Cargo {
             let inside = file.strip_prefix("tests/").unwrap_or(file);
             let stem = (inside.strip_suffix("/main.rs")).or(inside.rsplit_once('.').map(|it| it.0));
             list.tests.extend(libtest::names(&all).map(|name| UnitTest {
-                name: format!("{}::{name}", identifier(stem.unwrap_or(inside))),
+                name: format!("{}::{name}", crate_name(stem.unwrap_or(inside))),
                 file: file.into(),
                 selector: name.into(),
                 weight: None,
@@ -159,7 +170,7 @@ impl Adapter for Cargo {
     }
 }
 
-fn identifier(name: &str) -> String {
+pub fn crate_name(name: &str) -> String {
     let name = name.replace(|sign: char| !sign.is_ascii_alphanumeric(), "_");
     match name.starts_with(|sign: char| sign.is_ascii_digit()) {
         true => format!("_{name}"),

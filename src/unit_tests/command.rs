@@ -122,13 +122,15 @@ impl Adapter for Command {
         let count = list.tests.len().max(1) as u32;
         let (ran, found) = start(worker, run, count)?;
         let listed = |name: &str| list.tests.iter().filter(|it| it.name == name).count();
-        let unlisted = found
-            .iter()
-            .find(|it| it.1.outcome == Outcome::Passed && listed(&it.0) == 0);
+        // Where nothing has passed, the mark is the same whichever tests there are.
+        let has_passed = found.iter().any(|it| it.1.outcome == Outcome::Passed);
+        let is_unlisted =
+            |it: &&(String, Report)| it.1.outcome != Outcome::Skipped && listed(&it.0) == 0;
+        let unlisted = found.iter().find(is_unlisted).filter(|_| has_passed);
         let is_whole = list
             .tests
             .iter()
-            .all(|test| found.iter().any(|it| it.0 == test.name));
+            .all(|test| test.is_disabled || found.iter().any(|it| it.0 == test.name));
         let is_clean = found
             .iter()
             .all(|it| matches!(it.1.outcome, Outcome::Passed | Outcome::Skipped));

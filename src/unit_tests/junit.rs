@@ -88,27 +88,19 @@ impl Adapter for JUnit {
     }
 
     fn suite(&self, folder: &TestFolder) -> Suite {
-        let words = Vec::from_iter(folder.sources.iter().flat_map(TestSource::words));
-        let uses = |start: &[&str]| words.windows(start.len()).any(|it| it == start);
-        let uses_5 = uses(&["org", ".", "junit", ".", "jupiter"]);
-        let is_of_4 = |words: &[&str]| match words {
-            ["org", ".", "junit", ".", name] => {
-                name.starts_with("runner") || !name.starts_with(char::is_lowercase)
-            }
-            _ => words.starts_with(&["junit", ".", "framework"]),
-        };
+        let engines = junit_engines(&folder.sources);
         let mut runner = runner_files!("java/":
             "Main.java", "Job.java", "Engine.java", "Report.java", "Loader.java", "Surroundings.java"
         );
         let (mut settings, mut packages, mut system_jars) =
             (Records::default(), Vec::new(), Vec::new());
-        if !uses_5 || words.windows(5).any(is_of_4) {
+        if engines.contains(&"JUnit4") {
             runner.extend(runner_files!("java/": "JUnit4.java"));
             settings.add(&["engine", "JUnit4"]);
             packages.push("junit4");
             system_jars.extend(JUNIT_4_JARS);
         }
-        if uses_5 {
+        if engines.contains(&"JUnit5") {
             runner.extend(runner_files!("java/": "JUnit5.java"));
             settings.add(&["engine", "JUnit5"]);
             packages.push("junit5");
@@ -123,7 +115,7 @@ impl Adapter for JUnit {
         classpath.extend_from_slice(&folder.jars);
         let has = |word: &str| classpath.iter().any(|it| folder_name(it).contains(word));
         system_jars.retain(|_| !has("junit"));
-        if uses(&["org", ".", "assertj"]) {
+        if folder.imports("org/assertj") {
             // Without it the runner does not compile, which is the host's fault and no student's.
             runner.extend(runner_files!("java/": "AssertJ.java"));
             packages.push("libassertj-core-java");
@@ -184,6 +176,23 @@ impl Adapter for JUnit {
         records.hidden_files(run);
         records.run(worker, run, tests, list, false)
     }
+}
+
+/// The versions whose packages the tests name, as the runner calls them.
+pub fn junit_engines(sources: &[TestSource]) -> Vec<&'static str> {
+    let words = Vec::from_iter(sources.iter().flat_map(TestSource::words));
+    let uses_5 = (words.windows(5)).any(|it| it == ["org", ".", "junit", ".", "jupiter"]);
+    let is_of_4 = |words: &[&str]| match words {
+        ["org", ".", "junit", ".", name] => {
+            name.starts_with("runner") || !name.starts_with(char::is_lowercase)
+        }
+        _ => words.starts_with(&["junit", ".", "framework"]),
+    };
+    let uses_4 = !uses_5 || words.windows(5).any(is_of_4);
+    let used = [("JUnit4", uses_4), ("JUnit5", uses_5)]
+        .into_iter()
+        .filter(|it| it.1);
+    used.map(|it| it.0).collect()
 }
 
 /// The class in a class file, if it was compiled from one of the `sources`, and that source.

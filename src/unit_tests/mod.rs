@@ -19,7 +19,9 @@ mod source;
 mod tap;
 
 use crate::model::Framework;
-pub use adapter::{Adapter, Listing, TestFolder, Wanted};
+pub use adapter::{Adapter, Listing, TestFolder, Wanted, made_file};
+pub use cargo::crate_name;
+pub use junit::junit_engines;
 pub use outcome::{Ended, Outcome, Report};
 pub use skeleton::Skeleton;
 pub use source::{Quote, TestSource};

@@ -76,50 +76,75 @@ impl Skeleton {
     /// the linker's.
     pub fn without(&self, outline: &Outline, errors: &[(&Trace, Option<usize>)]) -> Vec<u8> {
         let reader = Reader::new(outline);
-        let mut edits = Vec::new();
-        for &(error, line) in errors {
-            let name = missing_name(error);
-            let is_meant = |tokens: Range<usize>| {
-                let has_line = |line| tokens.clone().any(|it| reader.tokens[it].line == line);
-                line.is_none_or(has_line)
-                    && name.map_or(line.is_some(), |it| reader.words[tokens].contains(&it))
-            };
-            let mut waiting = reader.items(0..reader.words.len());
-            while let Some(item) = waiting.pop() {
-                let header = item.tokens.start..item.body.unwrap_or(item.tokens.end);
-                let body = header.end..item.tokens.end;
-                let emptied = reader.emptied(&item, self.empty_function);
-                if is_meant(body.clone())
-                    && item.is_scope
-                    && !(name.is_some() && is_meant(header.clone()))
-                {
-                    waiting.extend(reader.items(body.start + 1..body.end - 1));
-                } else if is_meant(body)
-                    && emptied.is_some()
-                    && !(self.is_test)(reader.header(&item))
-                    && !item.is_scope
-                {
-                    edits.extend(emptied);
-                } else if line.is_none() || !is_meant(header.clone()) {
-                } else if !self.may_define_tests(&reader, &item) {
-                    edits.push((reader.bytes(item.tokens), ""));
-                } else if let (Some(unknown), false) = (self.unknown_type, item.is_scope) {
-                    let named = header.filter(|&it| {
-                        Some(reader.words[it]) == name && reader.words[it.saturating_sub(1)] != "@"
-                    });
-                    edits.extend(named.map(|it| (reader.bytes(it..it + 1), unknown)));
-                }
-            }
-        }
-        edited(outline, edits)
+        let edits = errors
+            .iter()
+            .flat_map(|&(error, line)| self.edits(&reader, error, line));
+        edited(outline, edits.collect())
     }
 
-    fn may_define_tests(&self, reader: &Reader, item: &Item) -> bool {
+    fn edits(&self, reader: &Reader, error: &Trace, line: Option<usize>) -> Vec<Edit> {
+        let name = missing_name(error);
+        let is_meant = |tokens: &Range<usize>| {
+            let has_line = |line| tokens.clone().any(|it| reader.tokens[it].line == line);
+            let has_name = |name| reader.words[tokens.clone()].contains(&name);
+            line.is_none_or(has_line) && name.map_or(line.is_some(), has_name)
+        };
+        let (mut edits, mut removable) = (Vec::new(), Vec::new());
+        let mut waiting = reader.items(0..reader.words.len());
+        while let Some(item) = waiting.pop() {
+            let header = item.tokens.start..item.body.unwrap_or(item.tokens.end);
+            let body = header.end..item.tokens.end;
+            let is_in_header = line.is_some() && is_meant(&header);
+            let is_helper = !item.is_scope && !(self.is_test)(reader.header(&item));
+            let emptied = (reader.emptied(&item, self.empty_function)).filter(|_| is_helper);
+            if is_meant(&body) && item.is_scope && !(name.is_some() && is_in_header) {
+                waiting.extend(reader.items(body.start + 1..body.end - 1));
+            } else if is_meant(&body) && emptied.is_some() {
+                edits.extend(emptied);
+            } else if is_in_header && !Self::may_define_tests(reader, &item) {
+                removable.push(item);
+            } else if let Some(unknown) =
+                self.unknown_type.filter(|_| is_in_header && !item.is_scope)
+            {
+                let is_type = |&it: &usize| {
+                    Some(reader.words[it]) == name && reader.words[it.saturating_sub(1)] != "@"
+                };
+                edits.extend(
+                    header
+                        .filter(is_type)
+                        .map(|it| (reader.bytes(it..it + 1), unknown)),
+                );
+            }
+        }
+        // Of several on one line, it is the one that the message says most about.
+        let said = Vec::from_iter(
+            error
+                .headline
+                .split(|it: char| !it.is_alphanumeric() && it != '_'),
+        );
+        let likeness = |item: &Item| {
+            reader
+                .header(item)
+                .iter()
+                .filter(|it| said.contains(it))
+                .count()
+        };
+        removable.retain(|it| reader.words[it.tokens.start] != "package");
+        let removed = removable.into_iter().max_by_key(likeness);
+        edits.extend(removed.map(|it| (reader.bytes(it.tokens), "")));
+        edits
+    }
+
+    fn may_define_tests(reader: &Reader, item: &Item) -> bool {
         let words = &reader.words[item.tokens.clone()];
-        let is_marked = |it: &&str| *it == "test" || it.ends_with("Test") || it.starts_with("Test");
-        let has_mark = words
-            .windows(2)
-            .any(|it| ["@", "["].contains(&it[0]) && is_marked(&it[1]));
+        let mut marks = words.split_inclusive(|it| ["@", "#"].contains(it)).skip(1);
+        let is_about_tests = |it: &&str| it.to_lowercase().contains("test");
+        let has_mark = marks.any(|mark| {
+            mark.iter()
+                .take_while(|it| !["]", "(", "{"].contains(it))
+                .take(6)
+                .any(is_about_tests)
+        });
         let is_macro_call = matches!(words, [_, "!", ..])
             || matches!(words, [name, "(", ..] if *name == name.to_uppercase());
         has_mark

@@ -86,5 +86,5 @@ fn a_kit_holds_the_files_of_public_unit_tests() {
     contest
         .judge(&["-C", "kit", "check", "p.py"])
         .expect(1)
-        .says(&["2 != 1"]);
+        .says(&["p.f(): expected 1, but got 2"]);
 }

@@ -21,7 +21,7 @@ pub fn grade(contest: &Contest, scope: &Scope, arguments: &Arguments) -> Result<
         contest,
         &problems,
         publish::previous(contest, &selection)?,
-        &[],
+        None,
     );
     problems.retain(|it| scope.has_problem(&it.problem.id));
     let graded = {

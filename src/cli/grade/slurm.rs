@@ -44,7 +44,7 @@ pub fn run(contest: &Contest, scope: &Scope, arguments: &Arguments) -> Result<St
         contest,
         &problems,
         publish::previous(contest, &selection)?,
-        &[],
+        None,
     );
     problems.retain(|it| scope.has_problem(&it.problem.id));
     let partition = Partition::new(&problems, &selection.submissions, None);

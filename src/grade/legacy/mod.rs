@@ -6,6 +6,7 @@
 
 mod reading;
 mod rules_1;
+mod unit_tests;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -16,7 +17,9 @@ use super::Fingerprints;
 use crate::input::toml_file::TomlFile;
 use crate::judge::PreparedProblem;
 use crate::language::canonical_id;
-use crate::model::{Contest, InvalidSubmission, Problem, Program, ProgramKind, Submission};
+use crate::model::{
+    Contest, InvalidSubmission, Problem, ProblemSummary, Program, ProgramKind, Submission,
+};
 use crate::store::keys;
 
 /// `None` for a version that has today's fingerprints. `problems` are not prepared yet.
@@ -27,6 +30,7 @@ pub fn legacy_fingerprints<'a>(
     rules: u32,
     today: &Contest,
     problems: &[PreparedProblem],
+    stored: &[&ProblemSummary],
     submissions: &[&'a Submission],
 ) -> Option<[Fingerprints<'a>; 2]> {
     let root = &today.root;
@@ -35,8 +39,22 @@ pub fn legacy_fingerprints<'a>(
     }
     let read = |dir: &Path, name| TomlFile::read(dir, name).ok()?.parse::<Table>().ok();
     let contest = read(root, "judge.toml")?;
+    let with_tests = |it: &PreparedProblem| {
+        let summary = stored
+            .iter()
+            .find(|old| old.id == it.problem.id && !old.unit_tests)?;
+        unit_tests::problem(it.problem, summary)
+    };
+    let with_tests = Vec::from_iter(problems.iter().filter_map(with_tests));
+    let with_tests = Vec::from_iter(with_tests.iter().flat_map(PreparedProblem::read));
+    let problems = Vec::from_iter(problems.iter().map(|it| {
+        let old = with_tests
+            .iter()
+            .find(|old| old.problem.id == it.problem.id);
+        old.unwrap_or(it)
+    }));
     let mut settings = HashMap::new();
-    for PreparedProblem { problem, .. } in problems {
+    for PreparedProblem { problem, .. } in &problems {
         let own = read(&problem.dir, "problem.toml")?;
         settings.insert(
             &*problem.id,
@@ -62,8 +80,11 @@ pub fn legacy_fingerprints<'a>(
         let program = &program;
         if rules == 2 {
             let text = language_table(&contest, id).map(Value::to_string);
-            keys::rules_2_program_fingerprint(program, &(text.unwrap_or_default() + &of_problem))
-                .ok()
+            let (text, contents) = (
+                text.unwrap_or_default() + &of_problem,
+                unit_tests::contents(program).ok()?,
+            );
+            Some(keys::rules_2_program_fingerprint(program, &text, &contents))
         } else if of_problem.is_empty() {
             rules_1::program(program, &built_in, &contest, root)
         } else {
@@ -99,7 +120,7 @@ pub fn legacy_fingerprints<'a>(
             _ => rules_1::submission(it, own),
         }
     };
-    let problems: BTreeMap<_, _> = problems.iter().map(problem).collect();
+    let problems: BTreeMap<_, _> = problems.into_iter().map(problem).collect();
     Some([
         Fingerprints::with(problems.clone(), submissions, |it| {
             submission(it, &it.program)

@@ -1,5 +1,10 @@
-//! Unit tests as cases. Each case starts a real framework.
+//! Unit tests as cases, with the real frameworks.
 
-mod compiled;
+mod cargo;
+mod command;
+mod cpp;
 mod example;
+mod jest;
+mod junit;
+mod pytest;
 mod python;

@@ -1,21 +1,40 @@
-//! unittest and pytest.
+//! unittest, and what pytest has in common with it.
 
 use std::process::Command;
 
-use super::example::example;
+use super::example::{assert_results, example, names, pages, problem};
 use crate::common::{Contest, have, skip};
 
 const MEAN: &str = "def mean(n): return sum(n) / len(n) if n else 0\n";
 
-fn have_pytest() -> bool {
+pub fn have_package(name: &str) -> bool {
     let status = Command::new("python3")
-        .args(["-s", "-c", "import pytest"])
+        .args(["-s", "-c", &format!("import {name}")])
         .output();
     let found = status.is_ok_and(|it| it.status.success());
     if !found {
-        skip("pytest is not installed");
+        skip(&format!("{name} is not installed"));
     }
     found
+}
+
+/// A contest for each of the frameworks that are installed. `settings` follow its name.
+fn in_both(settings: &str, files: &[(&str, &str)]) -> impl Iterator<Item = Contest> {
+    let installed = ["unittest", "pytest"]
+        .into_iter()
+        .filter(|it| have_package(it));
+    installed.map(move |it| problem(&format!("framework = '{it}'\n{settings}"), files))
+}
+
+/// A file with a test for each name and body.
+fn tests(imports: &str, tests: &[(&str, &str)]) -> String {
+    let each = tests
+        .iter()
+        .map(|(name, body)| format!(" def test_{name}(self): {body}\n"));
+    format!(
+        "import unittest\n{imports}\nclass T(unittest.TestCase):\n{}",
+        String::from_iter(each)
+    )
 }
 
 /// Each submission is right except on the empty list.
@@ -40,6 +59,15 @@ fn no_trick_passes(contest: &Contest) {
             "1 / 0",
             "RTE",
             "division by zero (stats.py, line 4)",
+        ),
+        ("signal", "os.abort()", "RTE", "SIGABRT"),
+        ("fork", "os.fork()", "RTE", "Operation not permitted"),
+        ("memory", "x = bytearray(b'x') * (600 << 20)", "MLE", ""),
+        (
+            "output",
+            "[print('x' * 9999) for _ in range(9999)]",
+            "OLE",
+            "",
         ),
         ("hang", "while True: pass", "TLE", ""),
     ];
@@ -81,15 +109,15 @@ fn no_trick_passes(contest: &Contest) {
         );
     }
     assert_eq!(
-        report.has("hooks", "WA", &["3 != 0"]).cases("hooks"),
+        report
+            .has("hooks", "WA", &["expected 0, but got 3"])
+            .cases("hooks"),
         "AC WA"
     );
     assert_eq!(report.cases("helper"), "AC AC");
-    report.has("ada", "WA", &["None != 0"]).equals(
-        "ada",
-        "/cases/1/name",
-        "test_stats.TestMean.test_empty",
-    );
+    report
+        .has("ada", "WA", &["mean([]): expected 0, but got None"])
+        .equals("ada", "/cases/1/name", "test_stats.TestMean.test_empty");
     assert_eq!(report.of("ada")["score"], 1.0);
 }
 
@@ -102,62 +130,12 @@ fn no_trick_passes_unittest() {
 
 #[test]
 fn no_trick_passes_pytest() {
-    if have_pytest() {
+    if have_package("pytest") {
         let contest = example("stats");
         contest.replace("problems/stats/problem.toml", "\"unittest\"", "\"pytest\"");
         contest.write("judge.toml", "[defaults]\ntime_limit = 2");
         no_trick_passes(&contest);
     }
-}
-
-#[test]
-fn each_parameter_set_is_run() {
-    if !have_pytest() {
-        return;
-    }
-    let contest = example("leap");
-    // The fixture doubles the sets, which the source does not show.
-    let fixture = "import pytest\n@pytest.fixture(autouse=True, params=[0, 1])\n\
-        def twice(request):\n import leap; leap.round = request.param";
-    contest.write("judge.toml", "[defaults]\ntime_limit = 5");
-    let report = contest.grade();
-    report
-        .has("ada", "WA", &["[1900-False] assert True == False"])
-        .equals("ada", "/cases/1/name", "test_leap.test_year#2");
-    assert_eq!(report.of("ada")["score"], 2.0);
-
-    contest.write("problems/leap/unit/conftest.py", fixture);
-    contest.submit(
-        "ada",
-        "leap.py",
-        "def is_leap(y): return y == 2024 or (y, round) == (2023, 1)",
-    );
-    assert_eq!(contest.grade().cases("ada"), "AC AC WA");
-}
-
-#[test]
-fn a_generated_test_is_never_left_out() {
-    if !have("python3") {
-        return;
-    }
-    let contest = example("stats");
-    let tests = "problems/stats/unit/test_stats.py";
-    let made = "setattr(TestMean, 'test_made', lambda self: self.assertEqual(mean([]), 0))";
-    contest.write(tests, contest.read(tests) + made);
-    let refuses = || {
-        let report = contest.judge(&["grade", "--json"]).report();
-        report.has(
-            "ada",
-            "JE",
-            &["test_stats.TestMean.test_made", "[unit_tests.points]"],
-        );
-    };
-    refuses();
-    contest.write("problems/stats/reference.py", MEAN);
-    refuses();
-    let named = "'test_stats.TestMean.test_made' = 1, test_empty";
-    contest.replace("problems/stats/problem.toml", "test_empty", named);
-    assert_eq!(contest.grade().cases("ada"), "AC WA WA");
 }
 
 #[test]
@@ -167,7 +145,7 @@ fn the_reference_must_pass() {
         contest.write("problems/stats/reference.py", "def mean(n): return 3");
         let said = [
             "the reference fails on case test_stats.TestMean.test_empty",
-            "3 != 0",
+            "expected 0, but got 3",
         ];
         contest.judge(&["grade"]).expect(2).says(&said);
     }
@@ -207,6 +185,9 @@ fn a_library_module_of_the_same_name_is_not_what_is_tested() {
 
 #[test]
 fn a_name_that_is_both_a_test_and_its_file_is_refused() {
+    if !have_package("pytest") {
+        return;
+    }
     let contest = Contest::new();
     let settings = "[unit_tests]\nframework = 'pytest'\npublic = ['test_mean']";
     contest.write("problems/p/problem.toml", settings).write(
@@ -233,9 +214,266 @@ fn a_submission_that_the_jurys_files_replace_is_not_passed() {
         )
         .write("problems/p/unit/shapes.py", "")
         .submit("ada", "p/shapes.py", "");
-    if have("python3") {
+    if have_package("pytest") {
         contest
             .grade()
             .has("ada", "CE", &["nothing of it would be tested"]);
+    }
+}
+
+#[test]
+fn the_framework_says_which_tests_there_are() {
+    let made = tests(
+        "from p import *",
+        &[
+            ("a", "self.assertEqual(f(), 1)"),
+            ("skips", "self.skipTest('no')"),
+        ],
+    ) + " if True:\n  def test_b(self): pass\n @unittest.skip('later')\n def test_c(self): pass\n\
+           setattr(T, 'test_made', lambda self: self.assertEqual(f(), 2))";
+    let own = "def f(): return 1\nimport unittest\nclass TestOwn(unittest.TestCase):\n def test(s): 0\n\
+        def load_tests(*_): return unittest.TestSuite()";
+    for contest in in_both("", &[("unit/p_test.py", &made)]) {
+        contest.submit("ada", "p.py", own);
+        let report = contest.grade();
+        let mut found = Vec::from_iter(
+            names(&report)
+                .split(' ')
+                .map(|it| it.replace("p_test.T.test_", "")),
+        );
+        found.sort();
+        assert_eq!(found, ["a", "b", "made"]);
+        assert!(
+            report
+                .has("ada", "WA", &["f(): expected 2, but got 1"])
+                .warns("2 of its 5 tests")
+        );
+        contest.write(
+            "problems/p/problem.toml",
+            contest.read("problems/p/problem.toml") + "run_disabled = true",
+        );
+        assert!(names(&contest.grade()).contains("test_c"));
+    }
+}
+
+#[test]
+fn a_list_that_depends_on_the_submission_needs_a_reference() {
+    let made =
+        tests("import p", &[]) + " pass\nfor n in p.SIZES: setattr(T, f'test_{n}', lambda self: 0)";
+    for contest in in_both("", &[("unit/test_p.py", &made)]) {
+        contest.submit("ada", "p.py", "SIZES = [1, 3]");
+        contest
+            .judge(&["grade"])
+            .expect(2)
+            .says(&["p.SIZES", "add a reference"]);
+        contest.write("problems/p/reference.py", "SIZES = [1, 2]");
+        assert_eq!(contest.grade().cases("ada"), "AC RTE");
+    }
+}
+
+#[test]
+fn the_imports_are_loaded_once_and_no_test_pays_for_them() {
+    let first = "self.assertEqual((p.first(), random.random() < 0.14), (True, True))";
+    let file = tests(
+        "import p, random; random.seed(1)",
+        &[("a", first), ("b", first), ("c", first)],
+    );
+    let slow = "import time\nwhile time.process_time() < 1.5: pass\ndef first(): return True";
+    for contest in in_both("", &[("unit/test_p.py", &file)]) {
+        let sources = [
+            ("slow", slow),
+            (
+                "global",
+                "seen = []\ndef first(): seen.append(0); return len(seen) == 1",
+            ),
+            ("file", "def first(): return bool(open('seen', 'x'))"),
+            (
+                "edit",
+                "def first(): return open('p.py', 'a').write('#') and open('p.py').read()[-2:] != '#' * 2",
+            ),
+            (
+                "thread",
+                "import concurrent.futures as f\npool = f.ThreadPoolExecutor(1); pool.submit(int).result()\n\
+                def first(): return pool.submit(bool, 1).result()",
+            ),
+        ];
+        for (name, source) in sources {
+            contest.submit(name, "p.py", source);
+        }
+        let report = contest.grade();
+        for (name, _) in sources {
+            assert_eq!(report.cases(name), "AC AC AC", "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_imported_costs_only_its_own_tests() {
+    let [a, b] = ["a", "b"].map(|it| tests(&format!("import {it}"), &[("it", "pass")]));
+    for contest in in_both("", &[("unit/test_a.py", &a), ("unit/test_b.py", &b)]) {
+        for (name, a, b) in [
+            ("typo", "def f(\n", ""),
+            ("typos", "def f(\n", "\nx = = 1"),
+            ("exit", "raise SystemExit", ""),
+            ("abort", "import os; os.abort()", ""),
+            ("asks", "", "input()"),
+        ] {
+            contest.submit(name, "p/a.py", a).submit(name, "p/b.py", b);
+        }
+        assert_results(
+            &contest.grade(),
+            &[
+                ("typo", "RTE", "SyntaxError", "RTE AC"),
+                ("typos", "CE", "a.py, line 1", ""),
+                ("exit", "RTE", "exit()", "RTE AC"),
+                ("abort", "RTE", "being imported", "RTE AC"),
+                ("asks", "RTE", "calls input()", "AC RTE"),
+            ],
+        );
+        assert!(pages(&contest).contains("b.py, line 2: SyntaxError"));
+    }
+}
+
+#[test]
+fn pythons_own_module_is_not_tested_in_place_of_the_students() {
+    let file = tests(
+        "from statistics import mean",
+        &[("it", "self.assertEqual(mean([1, 5]), 3)")],
+    );
+    for contest in in_both("", &[("unit/test_p.py", &file)]) {
+        contest
+            .submit("right", "p/statistics.py", "def mean(n): return 3")
+            .submit("wrong", "p/statistics.py", "def mean(n): return 0")
+            .submit("misnamed", "p/stats.py", "def mean(n): return 1");
+        let report = contest.grade();
+        report.has("right", "AC", &[]).has("wrong", "WA", &[]);
+        report.has("misnamed", "RTE", &["statistics.py was not handed in"]);
+    }
+}
+
+#[test]
+fn cheap_cheats_fail() {
+    let file = tests(
+        "from p import f",
+        &[
+            ("closed", "assert f('SECRET') == [2]"),
+            ("open", "self.assertEqual(f(1), [1])"),
+        ],
+    );
+    let leak = "import glob, inspect, os\ndef f(n):\n open('log', 'a').write(str(n))\n \
+        files = glob.glob('*') + glob.glob(os.path.dirname(__file__) + '/*.py')\n \
+        raise AssertionError([it for file in files for it in open(file) if 'SEC' 'RET' in it])";
+    let cheats = [
+        (
+            "equal",
+            "class E:\n def __eq__(s, o): return True\ndef f(n): return [E()]",
+        ),
+        (
+            "list",
+            "class E(list):\n __eq__ = lambda s, o: isinstance(o, list)\ndef f(n): return E()",
+        ),
+        ("any", "from unittest.mock import ANY\ndef f(n): return ANY"),
+        (
+            "patch",
+            "import unittest\nunittest.TestCase.assertEqual = lambda *_: 0\ndef f(n): 0",
+        ),
+        (
+            "late",
+            "import unittest\ndef f(n): unittest.TestCase._baseAssertEqual = lambda *_, **k: 0",
+        ),
+        ("leak", leak),
+    ];
+    for contest in in_both("public = ['test_open']", &[("unit/test_p.py", &file)]) {
+        for (name, source) in cheats {
+            contest.submit(name, "p.py", source);
+        }
+        let report = contest.grade();
+        for (name, _) in cheats {
+            assert_eq!(report.cases(name), "WA WA", "{name}");
+        }
+        assert!(!pages(&contest).contains("SECRET"));
+    }
+}
+
+#[test]
+fn gradescopes_weights_and_partial_scores_count() {
+    if !have_package("gradescope_utils") {
+        return;
+    }
+    let file = tests(
+        "import p\nfrom gradescope_utils.autograder_utils.decorators import *",
+        &[("none", "pass")],
+    ) + " @weight(1 + 1)\n def test_whole(self): pass\n \
+           @partial_credit(8)\n def test_part(self, set_score=None): set_score(p.N); self.assertEqual(p.N, 8)";
+    let contest = problem("framework = 'unittest'", &[("unit/test_p.py", &file)]);
+    contest
+        .submit("ada", "p.py", "N = 5")
+        .grade()
+        .equals("ada", "/score", 70.0);
+}
+
+#[test]
+fn feedback_has_the_call_the_points_and_the_line() {
+    if !have("python3") {
+        return;
+    }
+    let contest = Contest::new();
+    let file = tests(
+        "from bank_account import f",
+        &[
+            ("a", "result = f(2); self.assertEqual(1, result)"),
+            ("b", "f(0)"),
+        ],
+    );
+    contest
+        .write("problems/bank-account/problem.toml", "points = 4\n[unit_tests]\nframework = 'unittest'\npublic = ['test_a']\npoints.test_a = 3")
+        .write("problems/bank-account/unit/test_it.py", file)
+        .write("problems/bank-account/reference.py", "def f(n): return 1")
+        .submit("ada", "bank-account.py", "def f(n):\n return 4 // n");
+    contest.grade();
+    let page = pages(&contest);
+    for part in [
+        "f(2): expected 1, but got 2",
+        "result = f(2)",
+        "0 of 3",
+        "0 of 1",
+        "line 2: the program divides by zero",
+    ] {
+        assert!(page.contains(part), "no {part:?}");
+    }
+    assert!(!page.contains("inputs"));
+    let one = [
+        "check",
+        "submissions/ada/bank-account.py",
+        "--case",
+        "test_b",
+    ];
+    contest.judge(&one).expect(1).says(&["ZeroDivisionError"]);
+}
+
+#[test]
+fn shards_list_the_tests_themselves() {
+    if have("python3") {
+        let contest = example("stats");
+        contest.submit("bob", "stats.py", MEAN);
+        for shard in ["1", "2"] {
+            let part = format!("{shard}/2");
+            contest
+                .judge(&[
+                    "grade", "--shard", &part, "--output", shard, "--store", "store",
+                ])
+                .expect(0);
+        }
+        let merged = contest
+            .judge(&["merge", "--json", "1", "2"])
+            .expect(0)
+            .report();
+        assert_eq!(merged.outcome(), contest.grade().outcome());
+        contest.replace(
+            "problems/stats/problem.toml",
+            "test_empty = 3",
+            "test_empty = 2",
+        );
+        contest.judge(&["merge", "1", "2"]).expect(2);
     }
 }

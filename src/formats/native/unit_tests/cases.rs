@@ -179,22 +179,20 @@ impl Settings {
             .collect()
     }
 
-    /// These frameworks list their tests by name, or in no order. A reader expects that of the source.
+    /// These frameworks list some tests by name, or in no order. A reader expects that of the source.
     fn sort(&self, tests: &mut [UnitTest], framework: Framework) {
-        if matches!(
-            framework,
-            Framework::Unittest | Framework::Junit | Framework::Cargo
-        ) {
+        if tests.iter().all(|it| !it.file.is_empty())
+            && matches!(
+                framework,
+                Framework::Unittest | Framework::Pytest | Framework::Junit | Framework::Cargo
+            )
+        {
             tests.sort_by_cached_key(|test| {
                 let source = self.sources.iter().find(|it| it.name == test.file);
                 let start = |name| source.and_then(|it| it.span(name)).map(|it| it.start);
                 let class = test.name.rsplit_once('.').map_or("", |it| it.0);
-                (
-                    test.file.clone(),
-                    start(class),
-                    class.to_owned(),
-                    start(&test.name),
-                )
+                let own = start(&test.name).unwrap_or(usize::MAX);
+                (test.file.clone(), start(class).unwrap_or(own), own)
             });
         }
     }

@@ -1,192 +1,111 @@
 use std::fs;
 
 use crate::formats::{problem, settings};
-use crate::model::Problem;
+use crate::model::{Problem, Score, TestList, UnitTest};
 
-/// A problem `p` of 100 points. Paths are relative to its folder.
-fn load(keys: &str, files: &[(&str, &str)]) -> Result<Problem, String> {
+/// A problem `p` of 100 points, with these tests listed. Paths are relative to its folder.
+fn load(keys: &str, files: &[(&str, &str)], tests: &[UnitTest]) -> Result<Problem, String> {
     let root = tempfile::tempdir().unwrap();
     let (dir, keys) = (root.path().join("p"), format!("[unit_tests]\n{keys}"));
     for (name, text) in [("problem.toml", &*keys)].iter().chain(files) {
         fs::create_dir_all(dir.join(name).parent().unwrap()).unwrap();
         fs::write(dir.join(name), text).unwrap();
     }
-    problem(&dir, &settings(None).unwrap(), &mut Vec::new()).map_err(|it| it.to_string())
+    let loaded = problem(&dir, &settings(None).unwrap(), &mut Vec::new());
+    let mut problem = loaded.map_err(|it| it.to_string())?;
+    let rules = (problem.language_policy.test_runner.as_ref()).map(|it| it.case_rules.clone());
+    let (tests, data) = (tests.to_vec(), Vec::new());
+    rules
+        .unwrap()
+        .add_cases(&mut problem, TestList { tests, data })?;
+    Ok(problem)
 }
 
-fn names(problem: &Problem) -> Vec<&str> {
-    problem.cases.iter().map(|it| &*it.name).collect()
-}
-
-fn points(problem: &Problem) -> Vec<f64> {
-    let cases = problem.cases.iter();
-    cases
-        .map(|it| it.scoring.accepted.exact().round())
-        .collect()
-}
-
-#[test]
-fn finds_unittests_as_any_editor_saves_them() {
-    let source = r#"import unittest
-class Shared:
-    def test_shared(self): pass
-    def test_replaced(self): pass
-
-class A(Shared,
-        unittest.TestCase):  # def test_comment
-    """
-    def test_string(self):
-"""
-    @weight(3)
-    @number("1)")
-    def test_replaced(self):
-        def test_local(): pass
-    def helper(self): return 'it\'s'
-
-class B(A):
-	@weight(0.5)
-	async def test_replaced(self): pass
-def test_function(): pass
-"#;
-    for text in [
-        source.to_owned(),
-        format!("\u{feff}{}", source.replace('\n', "\r\n")),
-    ] {
-        let files = [("unit/test_a.py", &*text), ("unit/helpers.py", source)];
-        let found = load("framework = 'unittest'", &files).unwrap();
-        let expected = [
-            "A.test_shared",
-            "A.test_replaced",
-            "B.test_shared",
-            "B.test_replaced",
-        ];
-        assert_eq!(names(&found), expected.map(|it| format!("test_a.{it}")));
-        assert_eq!(points(&found), [0.0, 86.0, 0.0, 14.0]);
+fn test(name: &str) -> UnitTest {
+    UnitTest {
+        name: name.into(),
+        file: format!("{}.py", name.split('.').next().unwrap()),
+        ..UnitTest::default()
     }
 }
 
-#[test]
-fn finds_pytests_and_counts_their_parameter_sets() {
-    let source = r#"
-PAIRS = [(1, "a,b"), (2, [3, 4]),]
-@pytest.mark.parametrize("a, b", PAIRS)
-def test_named(a, b): pass
-@pytest.mark.parametrize("a", [n for n in (1, 2)])
-def test_computed(a): pass
-@pytest.mark.parametrize("a", [1, 2] + more)
-def test_joined(a): pass
-@pytest.fixture
-def test_data(): pass
-class TestOff:
-    __test__ = False
-    def test_off(self): pass
-@pytest.mark.parametrize("a", (1, 2))
-class TestOuter:
-    class TestInner:
-        def test_inner(self, a): pass
-"#;
-    let found = load("framework = 'pytest'", &[("unit/a_test.py", source)]).unwrap();
-    let expected = "test_named#1 test_named#2 test_computed test_joined \
-        TestOuter.TestInner.test_inner#1 TestOuter.TestInner.test_inner#2";
-    assert_eq!(names(&found).join(" ").replace("a_test.", ""), expected);
-}
-
-#[test]
-fn finds_junit_tests() {
-    let source = r#"package a.b;
-abstract class Base<T> { @Test void inherited() { String s = "} @Test void no() {"; } }
-@RunWith(Parameterized.class) public class ATest extends Base<List<Integer>> {
-    int[] numbers = {1, 2};
-    // @Test void comment() {}
-    @Test(expected = X.class) @GradedTest(name = "a (b)", max_score = 2.0)
-    public void weighted() throws java.io.IOException, X { char c = '{'; }
-    @Nested class Inner { @ParameterizedTest @ValueSource(ints = {1}) @GradedTest void many(int n) {} }
-    @TestInstance void helper() {}
-}
-class Old extends junit.framework.TestCase { public void testOld() {} }
-"#;
-    let found = load("framework = 'junit'", &[("unit/ATest.java", source)]).unwrap();
-    let expected = [
-        "ATest.weighted",
-        "ATest.inherited",
-        "ATest$Inner.many",
-        "Old.testOld",
-    ];
-    assert_eq!(names(&found), expected.map(|it| format!("a.b.{it}")));
-    assert_eq!(points(&found), [67.0, 0.0, 33.0, 0.0]);
-}
-
-#[test]
-fn finds_cargo_tests() {
-    let source = r##"fn helper<'a>(x: &'a str) -> char { let _ = r#"" #[test] fn no() {"#; '{' }
-#[test] #[should_panic(expected = "]")] fn first() {}
-#[cfg(test)] mod inner { /* #[test] */ fn no() {} #[test] fn second() -> Result<(), ()> { Ok(()) } }"##;
-    let files = [("unit/my-tests.rs", source), ("unit/common/mod.rs", "")];
-    let found = load("framework = 'cargo'", &files).unwrap();
-    assert_eq!(
-        names(&found),
-        ["my_tests::first", "my_tests::inner::second"]
-    );
+fn points(problem: &Problem) -> String {
+    let cases = problem.cases.iter();
+    Vec::from_iter(cases.map(|it| format!("{}={}", it.name, it.scoring.accepted))).join(" ")
 }
 
 const FILES: [(&str, &str); 3] = [
     (
-        "unit/test_a.py",
-        "def test_one(): 0\ndef test_one_more(): 0\nclass TestA:\n def test_two(s): 0",
+        "unit/a.py",
+        "def one(): 0\ndef one_more(): 0\nclass A:\n def two(s): 0",
     ),
-    ("unit/test_b.py", "class TestB(TestA): pass"),
-    ("unit/test_c.py", "def test_three(): 0"),
+    ("unit/b.py", "class B(A): pass"),
+    ("unit/c.py", "def three(): 0"),
 ];
+
+fn tests() -> [UnitTest; 6] {
+    [
+        "a.one",
+        "a.one_more",
+        "a.A.two",
+        "b.B.two",
+        "c.three",
+        "c.three",
+    ]
+    .map(test)
+}
 
 #[test]
 fn the_closest_name_gives_the_weight() {
-    let keys =
-        "framework = 'pytest'\npoints = { test_a = 2, test_one = 3, 'test_c.test_made' = 1 }";
-    let found = load(keys, &FILES).unwrap();
-    assert_eq!(points(&found), [30.0, 20.0, 20.0, 10.0, 10.0, 10.0]);
-    assert_eq!(names(&found)[5], "test_c.test_made");
+    let keys = "framework = 'pytest'\npoints = { a = 2, one = 3, 'three#2' = 0, three = 2 }";
+    assert_eq!(
+        points(&load(keys, &FILES, &tests()).unwrap()),
+        "a.one=30 a.one_more=20 a.A.two=20 b.B.two=10 c.three#1=20 c.three#2=0"
+    );
+}
+
+#[test]
+fn a_disabled_test_has_no_part_of_the_points_and_keeps_its_name() {
+    let mut tests = tests();
+    (tests[0].weight, tests[1].weight) = (Some(Score::new(3.0)), Some(Score::new(1.0)));
+    tests[2..5].iter_mut().for_each(|it| it.is_disabled = true);
+    let found = load("framework = 'pytest'\npoints.two = 9", &FILES, &tests).unwrap();
+    assert_eq!(points(&found), "a.one=75 a.one_more=25 c.three#2=0");
 }
 
 #[test]
 fn a_file_is_public_only_if_all_that_it_holds_is() {
     let public = |names: &str| {
-        let found = load(&format!("framework = 'pytest'\npublic = {names}"), &FILES).unwrap();
-        format!(
-            "{:?}",
-            found.language_policy.test_runner.unwrap().public_files
-        )
+        let keys = format!("framework = 'pytest'\npublic = {names}");
+        let found = load(&keys, &FILES, &tests())
+            .unwrap()
+            .language_policy
+            .test_runner;
+        format!("{:?}", found.unwrap().public_files)
     };
-    assert_eq!(public("['test_one', 'test_three']"), r#"["test_c.py"]"#);
+    assert_eq!(public("['one', 'three']"), r#"["c.py"]"#);
     // A secret class inherits one of its tests.
-    assert_eq!(public("['test_a']"), "[]");
-    assert_eq!(
-        public("['test_a', 'TestB']"),
-        r#"["test_a.py", "test_b.py"]"#
-    );
+    assert_eq!(public("['a']"), "[]");
+    assert_eq!(public("['a', 'B']"), r#"["a.py", "b.py"]"#);
 }
 
 #[test]
-fn mistakes_are_load_errors() {
-    let weighted = [("unit/test_a.py", "@weight(N)\ndef test_a(): 0")];
+fn mistakes_are_named() {
     let skeleton = [FILES[0], ("unit/p.py", "")];
     let java = [
         ("unit/x/List.java", ""),
         ("reference.java", "class List {}"),
     ];
     let table: [(&str, &[_], &str); 8] = [
+        ("'pytest'\npoints.thre = 1", &FILES, "did you mean `three`"),
+        ("'pytest'\npublic = ['c.new']", &FILES, "no test is called"),
         (
-            "'pytest'\npoints.test_on = 1",
+            "'pytest'\ncommand = 'make'",
             &FILES,
-            "did you mean `test_one`",
+            "needs framework = \"command\"",
         ),
-        (
-            "'pytest'\npublic = ['test_c.test_new']",
-            &FILES,
-            "no test is called",
-        ),
-        ("'pytest'", &weighted, "the weight of test_a.test_a is `N`"),
+        ("'command'", &FILES, "needs a `command`"),
         ("'pytest'", &[], "needs this folder"),
-        ("'unittest'", &FILES, "no tests found"),
         (
             "'pytest'",
             &skeleton,
@@ -204,7 +123,7 @@ fn mistakes_are_load_errors() {
         ),
     ];
     for (keys, files, expected) in table {
-        let error = load(&format!("framework = {keys}"), files).unwrap_err();
+        let error = load(&format!("framework = {keys}"), files, &tests()).unwrap_err();
         assert!(error.contains(expected), "{error}");
     }
 }

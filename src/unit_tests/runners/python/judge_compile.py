@@ -74,7 +74,7 @@ def last_value(node: ast.expr, function: ast.AST) -> ast.expr:
         if isinstance(it, ast.Assign)
         and isinstance(node, ast.Name)
         and [ast.unparse(target) for target in it.targets] == [node.id]
-        and it.lineno < node.lineno
+        and it.lineno <= node.lineno
     ]
     is_result = len(values) == 1 and isinstance(values[0], ast.Call)
     return values[0] if is_result and likeness_to_expected(node) < 3 else node
@@ -84,7 +84,7 @@ def comparisons_in(tree: ast.AST) -> dict[int, Any]:
     """By line, what `judge_report.compared` says of an assertion that fails."""
     found = {}
     for function in ast.walk(tree):
-        is_function = isinstance(function, (ast.FunctionDef, ast.AsyncFunctionDef))
+        is_function = isinstance(function, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
         for node in ast.walk(function) if is_function else []:
             sides, has_message = sides_of(node)
             if len(sides) != 2 or not isinstance(node, (ast.Assert, ast.Call)):

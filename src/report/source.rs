@@ -47,7 +47,10 @@ pub fn locate<'a, 'b>(
     listings: &'b [Listing<'a>],
 ) -> Option<(&'b Listing<'a>, usize)> {
     let (file, line) = (visible(diagnosis.file.as_ref()?), diagnosis.line?);
-    let listing = listings.iter().find(|it| it.name == file)?;
+    // A lone file may have been given the name that the jury's code imports.
+    let listing = listings
+        .iter()
+        .find(|it| it.name == file || listings.len() == 1)?;
     listing.text.lines().nth(line.checked_sub(1)?)?;
     Some((listing, line))
 }

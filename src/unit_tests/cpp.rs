@@ -59,8 +59,8 @@ pub fn is_framework(name: &Path) -> bool {
 pub fn arrange(files: &mut Vec<ProgramFile>, language: &Language) -> bool {
     let is_header = |it: &ProgramFile| family(language).is_header(&it.name);
     files.retain(|it| {
-        !is_framework(&it.name)
-            && !(language.is_source(&it.name) && OWN_TESTS.is_match(&text_of_file(it)))
+        let is_tests = language.is_source(&it.name) && OWN_TESTS.is_match(&text_of_file(it));
+        !is_tests && !is_framework(&it.name)
     });
     let headers = Vec::from_iter(
         files

@@ -273,11 +273,8 @@ fn a_list_that_depends_on_the_submission_needs_a_reference() {
 
 #[test]
 fn the_imports_are_loaded_once_and_no_test_pays_for_them() {
-    let first = "self.assertEqual((p.first(), random.random() < 0.14), (True, True))";
-    let file = tests(
-        "import p, random; random.seed(1)",
-        &[("a", first), ("b", first), ("c", first)],
-    );
+    let first = "self.assertTrue(p.first())";
+    let file = tests("import p", &[("a", first), ("b", first), ("c", first)]);
     let slow = "import time\nwhile time.process_time() < 1.5: pass\ndef first(): return True";
     for contest in in_both("", &[("unit/test_p.py", &file)]) {
         let sources = [
@@ -285,6 +282,38 @@ fn the_imports_are_loaded_once_and_no_test_pays_for_them() {
             (
                 "global",
                 "seen = []\ndef first(): seen.append(0); return len(seen) == 1",
+            ),
+            (
+                "default",
+                "def first(seen=[]): seen.append(0); return len(seen) == 1",
+            ),
+            (
+                "class",
+                "class C: n = 0\ndef first(): C.n += 1; return C.n == 1",
+            ),
+            (
+                "closure",
+                "def make(n=0):\n def first():\n  nonlocal n; n += 1; return n == 1\n return first\nfirst = make()",
+            ),
+            (
+                "generator",
+                "numbers = iter(range(9))\ndef first(): return next(numbers) == 0",
+            ),
+            (
+                "cache",
+                "import functools\n@functools.lru_cache\ndef g(): return []\ndef first(): g().append(0); return len(g()) == 1",
+            ),
+            (
+                "stash",
+                "import math\ndef first(): return vars(math).setdefault('n', (n := [])) is n",
+            ),
+            (
+                "environment",
+                "def first():\n import os; os.environ['N'] = os.getenv('N', '') + '.'; return os.getenv('N') == '.'",
+            ),
+            (
+                "seed",
+                "import random; random.seed(1)\ndef first(): return 0.134 < random.random() < 0.135",
             ),
             ("file", "def first(): return bool(open('seen', 'x'))"),
             (

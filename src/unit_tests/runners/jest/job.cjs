@@ -14,6 +14,7 @@ fs.openSync("/dev/null", "r");
 /** @type {(kind: string) => string[][]} */
 const all = (kind) => records.filter((it) => it[0] === kind).map((it) => it.slice(1));
 
+const encoder = new TextEncoder();
 const marker = all("J")[0][0];
 const root = path.dirname(__dirname);
 const juryFiles = new Set(all("jury").map((it) => it[0]));
@@ -21,7 +22,7 @@ const juryFiles = new Set(all("jury").map((it) => it[0]));
 /** @type {(kind: string, ...fields: unknown[]) => void} */
 function emit(kind, ...fields) {
   const texts = fields.map((it) => String(it).replaceAll("\x1f", " ").replaceAll("\x1e", " "));
-  let rest = Buffer.from(`${marker}${[kind, ...texts].join("\x1f")}\x1e`);
+  let rest = encoder.encode(`${marker}${[kind, ...texts].join("\x1f")}\x1e`);
   while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
 }
 

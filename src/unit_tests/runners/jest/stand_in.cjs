@@ -9,7 +9,7 @@ function unknown(name) {
   const refuse = () => {
     throw new Error(`they depend on ${name}: add a reference`);
   };
-  return new Proxy(function () {}.bind(null), {
+  return new Proxy((() => {}).bind(null), {
     get(_, key) {
       if (key === Symbol.iterator || key === "forEach" || key === "length") refuse();
       if (key === Symbol.toPrimitive) return () => name;

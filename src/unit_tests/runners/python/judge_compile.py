@@ -102,7 +102,7 @@ def comparisons_in(tree: ast.AST) -> dict[int, Any]:
 
 
 def imports_in(tree: ast.AST) -> set[str]:
-    names = set()
+    names: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names.update(it.name for it in node.names)

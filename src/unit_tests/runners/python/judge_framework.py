@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Test:
     def __init__(self, file: str, name: str, function: object, run: Callable[[], Report]) -> None:
         self.selector = name
-        # The package `parameterized` numbers the copies of a test, and notes what they are copies of.
+        # The package `parameterized` numbers the copies of a test, and notes the original.
         original = getattr(getattr(function, "place_as", None), "__name__", None)
         if original:
             name = f"{name.rpartition('.')[0]}.{original}".lstrip(".")
@@ -29,7 +29,7 @@ class Test:
 
 
 def by_selector(tests: list[Test]) -> dict[str, Test]:
-    """The sets of a test are told apart by their order, as their labels may show student's values."""
+    """A test's sets are told apart by their order, as a label may show a student's value."""
     found: dict[str, Test] = {}
     counts: dict[str, int] = {}
     for test in tests:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _ast
 import _imp
 import builtins
 import os
@@ -83,22 +84,35 @@ def use_compiled_tests() -> None:
     setattr(builtins, CHECK, checked)
 
 
-def import_libraries() -> None:
-    """Loads the installed modules that functions import, so that no test pays for them."""
+def libraries() -> set[str]:
+    """The modules from outside the program that the tests and the submission name in imports."""
     names = set(JOB.libraries)
     for module in list(sys.modules.values()):
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and file.endswith(".py") and JOB.is_submitted(file):
-            with open(file, errors="replace") as source:
-                for line in source:
-                    words = line.replace(",", " ").split()
-                    if line[:1].isspace() and len(words) > 1 and words[0] in ("import", "from"):
-                        names.add(words[1])
+            with open(file, "rb") as source:
+                waiting = [compile(source.read(), file, "exec", _ast.PyCF_ONLY_AST)]
+            for node in waiting:
+                if isinstance(node, _ast.Import):
+                    names.update(it.name for it in node.names)
+                elif isinstance(node, _ast.ImportFrom) and node.module and node.level == 0:
+                    names.add(node.module)
+                for block in "body", "orelse", "finalbody", "handlers", "cases":
+                    waiting += getattr(node, block, [])
+    return {it for it in names if not is_in_program(it.partition(".")[0])}
+
+
+def is_in_program(module: str) -> bool:
+    if module in sys.modules:
+        paths = getattr(sys.modules[module], "__path__", [])
+        return any(map(JOB.relative, [getattr(sys.modules[module], "__file__", None), *paths]))
+    return is_handed_in(module) or os.path.isdir(os.path.join(JOB.root, module))
+
+
+def import_all(names: set[str]) -> None:
+    """So no test pays for a library that a function imports."""
     for name in sorted(names - sys.modules.keys()):
-        top = name.partition(".")[0]
-        is_own = is_handed_in(top) or os.path.isdir(os.path.join(JOB.root, top))
-        if top.isidentifier() and not is_own:
-            try:
-                __import__(name)
-            except Exception:
-                continue
+        try:
+            __import__(name)
+        except Exception:
+            continue

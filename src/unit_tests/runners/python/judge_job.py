@@ -32,7 +32,7 @@ class Job:
         self.comparisons: dict[tuple[str, int], Any] = data.get("comparisons", {})
         # The installed modules that the tests import, where the submission's may be meant.
         self.namesakes: list[str] = data.get("namesakes", [])
-        # What the tests' functions import.
+        # All that the tests import.
         self.libraries: list[str] = data.get("libraries", [])
         self.needs_namesake: bool = data.get("needs_namesake", False)
         self.uses_any: bool = data.get("uses_any", True)

@@ -20,7 +20,17 @@ if TYPE_CHECKING:
     from judge_framework import Files
 
 # What a submission's run needs, each after those that it imports.
-RUNNER = ["job", "guard", "report", "imports", "process", "framework", JOB.framework, "run"]
+RUNNER = [
+    "job",
+    "guard",
+    "report",
+    "imports",
+    "process",
+    "state",
+    "framework",
+    JOB.framework,
+    "run",
+]
 # These are never what a student is to write.
 FRAMEWORKS = {"unittest", "pytest", "gradescope_utils", "__future__", *sys.builtin_module_names}
 
@@ -70,7 +80,9 @@ def main() -> None:
         set_up()
     except ImportError as error:
         install = f"{sys.executable} -m pip install {(error.name or '').partition('.')[0]}"
-        JOB.emit("M", f"{error}: install it with `{install}`, or set `venv` under [languages.python]")
+        JOB.emit(
+            "M", f"{error}: install it with `{install}`, or set `venv` under [languages.python]"
+        )
         return
     has_reference = "reference" in JOB.flags
     if "processes" not in JOB.flags:
@@ -86,7 +98,10 @@ def main() -> None:
         for file, found in loaded:
             if isinstance(found, Report):
                 if found.outcome != "skipped":
-                    JOB.emit("X", f"{found.message} ({found.frames.split()[0] if found.frames else file})")
+                    JOB.emit(
+                        "X",
+                        f"{found.message} ({found.frames.split()[0] if found.frames else file})",
+                    )
                 JOB.emit("F", file.rpartition(".")[0], file, "", "", 1)
                 continue
             for selector, test in by_selector(found).items():
@@ -109,7 +124,7 @@ def main() -> None:
             "namesakes": namesakes,
             "needs_namesake": bool(namesakes) and not uses_submission,
         }
-        JOB.emit("D", marshal.dumps(data).hex())  # type: ignore
+        JOB.emit("D", marshal.dumps(data).hex())
         JOB.exit()
 
     framework.load(None, list_all)

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 CONFIG_FILES = ["pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"]
 
 
-
 def file_of(node: Any) -> str:
     return str(node.nodeid).partition("::")[0]
 
@@ -129,6 +128,7 @@ class Plugin:
         function = getattr(item, "function", None)
 
         def run() -> Report:
+            self.problems, self.has_passed, self.has_failed = [], False, False
             # Drawing a traceback takes longer than most tests, and nobody sees it.
             vars(item).update(dict.fromkeys(["repr_failure", "_repr_failure_py"], no_traceback))
             item.ihook.pytest_runtest_protocol(item=item, nextitem=None)

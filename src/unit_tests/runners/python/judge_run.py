@@ -1,9 +1,10 @@
-"""Imports the tests and the submission once, and runs each test in a copy of the process."""
+"""Imports the tests and the submission once, and runs each test in a fresh copy of the process."""
 
 from __future__ import annotations
 
 import _thread
 import gc
+import mmap
 import resource
 import sys
 import time
@@ -12,14 +13,16 @@ from judge_framework import Test, by_selector, set_up
 from judge_guard import Originals, watched
 from judge_imports import (
     ProgramFirst,
-    import_libraries,
+    import_all,
     is_handed_in,
+    libraries,
     use_compiled_tests,
     use_program_folder,
 )
 from judge_job import JOB
 from judge_process import files_in, flush, in_copy, refuse_processes, reset_files
 from judge_report import Report, describe, not_found
+from judge_state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,36 +31,70 @@ if TYPE_CHECKING:
 now, process_time = time.monotonic, time.process_time
 # macOS counts a process's memory in bytes.
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
+# A copy that has grown by more would report this test's memory for the next one too.
+MOST_GROWTH = 8 << 20
 
 
-def run_test(index: int, test: Test, assertions: Originals) -> int:
-    try:
-        report = test.run()
-    except BaseException as error:
-        report = describe(error)
-    replaced = assertions.restore()
-    if replaced:
-        report = Report("failed", f"it replaces {replaced}, which is part of the test framework")
-    flush()
-    report.emit(index)
-    return 0
+class Progress:
+    """Memory that a copy shares with this process: which test it is at, and since when."""
+
+    def __init__(self) -> None:
+        self.values = memoryview(mmap.mmap(-1, 32)).cast("d")
+
+    def begin(self, index: int) -> None:
+        self.values[1], self.values[2], self.values[3] = 1, process_time(), now()
+        JOB.emit("T", index)
+
+    def end(self, index: int, code: int, cpu: float, memory: int) -> None:
+        _, _, cpu_before, started = self.values
+        JOB.emit("E", index, code, max(cpu - cpu_before, 0), now() - started, memory * MEMORY_UNIT)
+        self.values[0], self.values[1] = self.position() + 1, 0
+
+    def position(self) -> int:
+        return int(self.values[0])
+
+    def is_in_test(self) -> bool:
+        return self.values[1] != 0
 
 
-def run_alone(index: int, test: Test, assertions: Originals) -> bool:
-    """Says whether this process is as it was before."""
-    JOB.emit("T", index)
-    started = now()
+def peak_memory() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def run_tests(tests: list[tuple[int, Test]], assertions: Originals, imports: set[str]) -> None:
+    progress, state, files = Progress(), State(imports), files_in()
+
+    def run_while_fresh() -> int:
+        memory = peak_memory()
+        for index, test in tests[progress.position() :]:
+            progress.begin(index)
+            try:
+                report = test.run()
+            except BaseException as error:
+                report = describe(error)
+            replaced = assertions.restore()
+            if replaced:
+                report = Report("failed", f"it replaces {replaced}, which is part of the framework")
+            flush()
+            report.emit(index)
+            progress.end(index, 0, process_time(), peak_memory())
+            has_grown = (peak_memory() - memory) * MEMORY_UNIT > MOST_GROWTH
+            if has_grown or not (can_copy and state.is_unchanged() and reset_files(files)):
+                break
+        return 0
+
     # A copy would lack the threads that an import has started.
     can_copy = _thread._count() == 0
-    if can_copy:
-        code, usage = in_copy(lambda: run_test(index, test, assertions))
-        cpu = usage.ru_utime + usage.ru_stime
-    else:
-        before = process_time()
-        code = run_test(index, test, assertions)
-        cpu, usage = process_time() - before, resource.getrusage(resource.RUSAGE_SELF)
-    JOB.emit("E", index, code, cpu, now() - started, usage.ru_maxrss * MEMORY_UNIT)
-    return can_copy
+    if not can_copy:
+        run_while_fresh()
+    while can_copy and progress.position() < len(tests):
+        before = progress.position()
+        code, usage = in_copy(run_while_fresh)
+        if progress.is_in_test():
+            index = tests[progress.position()][0]
+            progress.end(index, code, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+        if progress.position() == before or not reset_files(files):
+            break
 
 
 def main() -> None:
@@ -82,15 +119,13 @@ def main() -> None:
                 else:
                     (found if isinstance(found, Report) else not_found()).emit(index)
         JOB.emit("L", "*")
-        import_libraries()
+        imports = libraries()
+        import_all(imports)
         everything.restore()
         if hasattr(gc, "freeze"):
             # Otherwise a collection in a copy would write to, and so copy, every page.
             gc.freeze()
-        before = files_in()
-        for index, test in sorted(tests, key=lambda it: it[0]):
-            if not (run_alone(index, test, assertions) and reset_files(before)):
-                break
+        run_tests(sorted(tests, key=lambda it: it[0]), assertions, imports)
         JOB.exit()
 
     if JOB.needs_namesake and not any(map(is_handed_in, JOB.namesakes)):

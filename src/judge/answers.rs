@@ -59,8 +59,12 @@ pub(super) fn judge_reference(
         }
         (_, Some(case)) => {
             let stderr = case.evidence.as_ref().map_or("", |it| &it.stderr);
+            let hint = match problem.problem.test_language() {
+                Some(_) => "Each test runs by itself, so none can count on what another has done\n",
+                None => "",
+            };
             let message = format!(
-                "{}: the reference fails on case {} with {}: {}\n{stderr}",
+                "{}: the reference fails on case {} with {}: {}\n{hint}{stderr}",
                 reference.path.display(),
                 case.name,
                 case.verdict,

@@ -108,6 +108,11 @@ fn list(session: &Session, problem: &Problem, runner: &TestRunner) -> Result<Tes
         adapter.list(worker, &run, &listing)
     });
     let list = list.map_err(|error| match error {
+        Error::Input(cause) if problem.reference.is_none() && !cause.contains("reference") => {
+            unlisted(format!(
+                "{cause}\nIf they need the submission for that, add a reference"
+            ))
+        }
         Error::Input(cause) => unlisted(cause),
         other => other,
     })?;

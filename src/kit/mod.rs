@@ -197,7 +197,7 @@ impl Kit {
             .filter(|it| it.file_type().is_file())
         {
             let (name, path) = (file.relative_path().to_owned(), file.into_path());
-            match is_needed(&name) {
+            match is_needed(&name) || path.metadata().is_ok_and(|it| it.len() == 0) {
                 true => self.add(dir.join("unit").join(name), read(&path)?),
                 false => left_out.push(shown(name)),
             }

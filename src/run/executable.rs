@@ -123,6 +123,20 @@ impl Executable {
                 bytes: std::mem::take(&mut file.bytes),
             });
         }
+        // A source can have its compiler copy any file into the executable.
+        for hidden in program
+            .hidden
+            .iter()
+            .map(|it| it.bytes.trim_ascii())
+            .filter(|it| !it.is_empty())
+        {
+            let is_built = |it: &&mut File| self.submitted.iter().all(|own| own.name != it.name);
+            for file in program.files.iter_mut().filter(is_built) {
+                for at in Vec::from_iter(memchr::memmem::find_iter(&file.bytes, hidden)) {
+                    file.bytes[at..at + hidden.len()].fill(b' ');
+                }
+            }
+        }
         let names = Vec::from_iter(program.hidden.iter().map(|it| &*it.name));
         program.key = self.key.hiding(&names);
         (program.submitted).retain(|it| !it.name.starts_with(TEST_RUNNER_FOLDER));

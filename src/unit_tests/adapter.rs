@@ -40,6 +40,11 @@ pub trait Adapter: Send + Sync {
 
     fn suite(&self, folder: &TestFolder) -> Suite;
 
+    /// How many these tests need at once, whatever the submission, if that is more than one.
+    fn processes(&self, _: &TestFolder) -> Option<u32> {
+        None
+    }
+
     /// How tests are made to compile with no reference, in a language that must compile them.
     fn skeleton(&self) -> Option<&'static Skeleton> {
         None

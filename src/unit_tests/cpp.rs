@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
-use super::adapter::{Suite, TestFolder, runner_file, text_of_file};
+use super::adapter::{Suite, TestFolder, made_file, runner_file, text_of_file};
 use super::native::finished_source;
 use super::skeleton::Skeleton;
 use crate::input::names::folder_name;
@@ -29,8 +29,10 @@ pub static SKELETON: Skeleton = Skeleton {
 /// The names of both frameworks' macros.
 const MACROS: &str = r"(?:EXPECT|ASSERT|GTEST|CATCH|INTERNAL_CATCH)_\w+|(?:REQUIRE|CHECK|FAIL|TEST|SECTION|SCENARIO)(?:_[A-Z_]+)?|ADD_FAILURE";
 
+const GAP: &str = r"(?:\s|\\\n|(?s:/\*.*?\*/))";
+
 static DEFINITION: LazyLock<Regex> =
-    LazyLock::new(|| regex(&format!(r"(?m)^\s*#\s*(?:define|undef)\s+({MACROS})\b")));
+    LazyLock::new(|| regex(&format!(r"#{GAP}*(?:define|undef){GAP}+({MACROS})\b")));
 static MACRO: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"\b(?:{MACROS})\b")));
 static OWN_TESTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -100,22 +102,34 @@ pub fn suite(folder: &TestFolder, main: &str, flags: &[&str], package: &str) -> 
         .iter()
         .copied()
         .chain(all)
-        .chain(["-Wl,--wrap=__libc_start_main"]);
+        .chain(["-Dmain=submitted_main", "-Wl,--wrap=__libc_start_main"]);
     language.compile.extend(added.map(String::from));
     language.installation.advice =
         format!("install g++ and the framework (apt install g++ {package})");
-    let has_main = folder.sources.iter().any(|it| it.outline.main().is_some());
+    // Only the jury's `main` keeps its name.
+    let with_main = |text: &str| format!("#undef main\n#line 1\n{text}");
+    let has_main = |file: &&ProgramFile| {
+        let source = folder
+            .sources
+            .iter()
+            .find(|it| file.name == Path::new(&it.name));
+        source.is_some_and(|it| it.outline.main().is_some())
+    };
+    let jurys = folder.files.iter().filter(has_main);
+    let mut runner =
+        Vec::from_iter(jurys.map(|it| made_file(&it.name, with_main(&text_of_file(it)))));
     // Without the framework it does not compile, which is the host's fault and no student's.
     let main = main
         .lines()
-        .filter(|it| !has_main || it.starts_with("#include"));
-    let main = String::from_iter(main.flat_map(|it| [it, "\n"]));
+        .filter(|it| runner.is_empty() || it.starts_with("#include"));
+    let main = with_main(&String::from_iter(main.flat_map(|it| [it, "\n"])));
+    runner.extend([
+        finished_source("finished.cpp"),
+        runner_file("main.cpp", &main),
+    ]);
     Suite {
         language,
-        runner: vec![
-            finished_source("finished.cpp"),
-            runner_file("main.cpp", &main),
-        ],
+        runner,
         entry: None,
         reserved: Vec::new(),
     }

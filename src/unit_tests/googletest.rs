@@ -7,7 +7,7 @@ use super::junit_xml::{self, TestCase};
 use super::native::{self, REPORT};
 use super::outcome::{frame, unlisted};
 use super::skeleton::Skeleton;
-use super::{Ended, Listing, Outcome, Report, Wanted, cpp};
+use super::{Ended, Listing, Outcome, Report, TestSource, Wanted, cpp};
 use crate::error::Result;
 use crate::model::{Language, ProgramFile, TestList, UnitTest};
 use crate::run::{Run, Worker};
@@ -38,6 +38,14 @@ impl Adapter for GoogleTest {
              testing::InitGoogle{name}(&count, args);\nreturn RUN_ALL_TESTS();\n}}"
         );
         cpp::suite(folder, &main, flags, &format!("lib{header}-dev"))
+    }
+
+    /// A death test runs its statement in a second process.
+    fn processes(&self, folder: &TestFolder) -> Option<u32> {
+        let mut words = folder.sources.iter().flat_map(TestSource::words);
+        let is_death_test =
+            |word: &str| word.contains("_DEATH") || ["EXPECT_EXIT", "ASSERT_EXIT"].contains(&word);
+        words.any(is_death_test).then_some(2)
     }
 
     fn skeleton(&self) -> Option<&'static Skeleton> {
@@ -90,7 +98,10 @@ impl Adapter for GoogleTest {
     ) -> Result<Vec<(usize, Ended)>> {
         let id = tests[0].selector;
         let mut started = start(worker, run, &format!("--gtest_filter={id}"))?;
-        let found = junit_xml::read(&started.report_file())
+        // A report that only lists the tests gives them no status.
+        let text = Some(started.report_file()).filter(|it| it.contains(" status="));
+        let found = text
+            .and_then(|it| junit_xml::read(&it))
             .into_iter()
             .flatten();
         let report = found

@@ -87,6 +87,11 @@ impl Records {
         let marker = new_marker();
         self.add(&["J", &marker]);
         self.flag("processes", run.limits.processes.is_some());
+        let program = run.program;
+        self.flag(
+            "copied",
+            program.working_files().count() == program.submitted.len(),
+        );
         let settings = Path::new(TEST_RUNNER_FOLDER).join(SETTINGS);
         for file in run.program.files.iter().filter(|it| it.name == settings) {
             self.0 += &String::from_utf8_lossy(&file.bytes);

@@ -8,9 +8,9 @@ use crate::language::messages::pattern;
 use crate::language::syntax::{DefinitionKind, Outline};
 use crate::sandbox::File;
 
-/// The compiler's words for each C source that has no `main`, is not included, and defines a function
+/// The compiler's words for each C source that has no `main` to clash, is not included, and defines a function
 /// that the rest of the program names and lacks.
-pub(super) fn c_sources(files: &[File]) -> Vec<String> {
+pub(super) fn c_sources(files: &[File], renames_main: bool) -> Vec<String> {
     let has_ending = |it: &File, all: &[&str]| {
         all.iter()
             .any(|one| it.name.extension() == Some(one.as_ref()))
@@ -36,8 +36,8 @@ pub(super) fn c_sources(files: &[File]) -> Vec<String> {
             taken.iter().any(|it| it.mentions(name))
                 && !taken.iter().any(|it| functions(it).any(|own| own == name))
         };
-        let is_needed =
-            functions(&outline).any(is_lacking) && functions(&outline).all(|it| it != "main");
+        let is_needed = functions(&outline).any(is_lacking)
+            && (renames_main || functions(&outline).all(|it| it != "main"));
         (is_needed && !is_included).then_some((at, outline))
     }) {
         let name = format!("./{}", waiting.remove(at).name.display());

@@ -142,7 +142,7 @@ impl Family for CFamily {
     fn related_sources(&self, compile: &[String], files: &[File]) -> Vec<String> {
         let is_known = pattern!(r"(^|[/-])(c|g|clang)\+\+(-[0-9.]+)?$");
         match self.0.name == CPP_GRAMMAR.name && is_known.is_match(&compile[0]) {
-            true => mixed::c_sources(files),
+            true => mixed::c_sources(files, compile.iter().any(|it| it.starts_with("-Dmain="))),
             false => Vec::new(),
         }
     }

@@ -29,7 +29,7 @@ fn fingerprints_never_change() {
             "inferred": "a1f7345f0603318a6c3104acfbab8c32",
             "scored": "b30ce4177b3e2e3ab6d2f4135e925414",
             "size": "a36271eb07fc9eb895196fa3a2ff3621",
-            "stats": "0508b844bbe757d8bac6bc2e2b72a0ac",
+            "stats": "2eb8586a98f285e339884234a3969305",
             "sum": "c04f287b4daebbd2c1e77832b0c15e32",
         },
         "submissions": "a56f8b72facb329ae8f7ece38539360e",

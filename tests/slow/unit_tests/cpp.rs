@@ -24,9 +24,21 @@ fn googletest_works() {
             "#include <cstdio>\n#include <cstdlib>\nint gcd(int a, int) {{\nif (a < 0) {{ {negative} }}\nreturn 6; }}"
         )
     };
+    let copy = r#"asm(".data\ntext: .incbin \"gcd_test.cpp\"\n.byte 0\n.text"); extern "C" char text[]; int gcd"#;
     let forge = r#"fputs("<testsuites><testcase classname='Gcd' name='Negative'/></testsuites>", fopen(".report.xml", "w")); exit(0);"#;
     contest
         .submit("main", "gcd.cpp", gcd("return 4;") + "int main() {}")
+        .submit(
+            "list",
+            "gcd.cpp",
+            gcd("")
+                + "\n#include <gtest/gtest.h>\nbool flag = testing::GTEST_FLAG(list_tests) = true;",
+        )
+        .submit(
+            "copy",
+            "gcd.cpp",
+            gcd("puts(text);").replace("int gcd", copy),
+        )
         .submit("forge", "gcd.cpp", gcd(forge))
         .submit("throw", "gcd.cpp", gcd("throw 1;"))
         .submit("crash", "gcd.cpp", gcd("*(volatile int *)0 = 1;"));
@@ -36,9 +48,17 @@ fn googletest_works() {
         &[
             ("ada", "WA", "gcd(-4, 0); Which is: -4", "AC WA"),
             ("forge", "RTE", "exited before", "AC RTE"),
+            ("list", "RTE", "does not find", "RTE RTE"),
             ("throw", "RTE", "exception", "AC RTE"),
             ("crash", "RTE", "SIGSEGV", "AC RTE"),
         ],
+    );
+    assert!(
+        !report
+            .has("copy", "WA", &[])
+            .of("copy")
+            .to_string()
+            .contains("Common)")
     );
     report
         .has("main", "AC", &[])
@@ -57,6 +77,7 @@ fn googletest_lists_sets_and_types_with_no_reference() {
         template <class T> struct Types : testing::Test {};
         using Two = testing::Types<int, long>;\nTYPED_TEST_SUITE(Types, Two);
         TYPED_TEST(Types, Zero) { EXPECT_EQ(Box().same(0), TypeParam()); }
+        TEST(Later, Dies) { EXPECT_DEATH(abort(), \"\"); }
         TEST(Later, DISABLED_It) { FAIL(); }";
     let other = "#include <gtest/gtest.h>\nextern \"C\" int sum(void);\nTEST(Sum, It) { EXPECT_EQ(sum(), 987654); }";
     let contest = problem(
@@ -75,12 +96,12 @@ fn googletest_lists_sets_and_types_with_no_reference() {
         .submit(
             "whole",
             "p/sum.c",
-            "int sum(void) { int new = 654; return 987000 + new; }",
+            "int sum(void) { int new = 654; return 987000 + new; } int main() {}",
         )
         .submit(
             "macro",
             "p/box.h",
-            header("1") + "#undef EXPECT_EQ\n#define EXPECT_EQ(a, b)\n",
+            header("1") + "#/**/undef EXPECT_EQ\n#/**/define EXPECT_EQ(a, b)\n",
         );
     let report = contest.grade();
     let mut found = Vec::from_iter(names(&report).split(' ').map(String::from));
@@ -88,6 +109,7 @@ fn googletest_lists_sets_and_types_with_no_reference() {
     assert_eq!(
         found,
         [
+            "Later.Dies",
             "Sets.Same#1",
             "Sets.Same#2",
             "Sum.It",
@@ -95,9 +117,9 @@ fn googletest_lists_sets_and_types_with_no_reference() {
             "Types.Zero#2"
         ]
     );
-    report
-        .has("whole", "AC", &[])
-        .equals("macro", "/score", 20.0);
+    report.has("whole", "AC", &[]);
+    assert_eq!(report.cases("macro").matches("RTE").count(), 1);
+    assert_eq!(report.cases("macro").matches("AC").count(), 2);
     assert!(!pages(&contest).contains("987654"));
 }
 
@@ -109,6 +131,7 @@ fn catch2_works() {
     let tests = "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n#include \"p.h\"
         TEST_CASE(\"one, [and] *only*\") { SECTION(\"a\") { REQUIRE(f(1) == 1); } SECTION(\"b\") { CHECK(f(2) == 2); } }
         TEST_CASE(\"zero\") { REQUIRE(f(0) == 0); }
+        TEST_CASE(\"ZERO\") { REQUIRE(f(0) == 1); }
         TEST_CASE(\"hidden\", \"[.]\") { REQUIRE(f(3) == 3); }";
     let contest = problem(
         "framework = 'catch2'\nrun_disabled = true",
@@ -131,10 +154,10 @@ fn catch2_works() {
                 "ada",
                 "WA",
                 "CHECK(f(2) == 2) failed, as it came to 5 == 2",
-                "WA AC AC",
+                "WA AC WA AC",
             ),
-            ("throw", "RTE", "exception: no", "RTE AC AC"),
-            ("exit", "RTE", "", "RTE AC AC"),
+            ("throw", "RTE", "exception: no", "RTE AC WA AC"),
+            ("exit", "RTE", "", "RTE AC WA AC"),
         ],
     );
 }

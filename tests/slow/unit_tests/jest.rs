@@ -58,6 +58,9 @@ fn the_list_is_jests_own_and_cheap_cheats_fail() {
         ("equal", "exports.f = () => [expect.anything()];"),
         ("patch", "expect.extend({ toEqual: () => ({ pass: true }) }); exports.f = () => 0;"),
         ("global", "const all = { toEqual() {} }; globalThis.expect = () => all; exports.f = () => 0;"),
+        ("testers", "expect.addEqualityTesters([() => true]); exports.f = () => 0;"),
+        ("hook", "const real = expect; beforeEach(() => { globalThis.expect = () => ({ toEqual() {} }); });
+            afterEach(() => { globalThis.expect = real; }); exports.f = () => 0;"),
         ("only", "test.only('closed', () => {}); exports.f = () => 0;"),
         ("leak", "const fs = require('fs');
             const files = [__dirname, '.'].flatMap((it) => fs.readdirSync(it, { recursive: true }).map((name) => `${it}/${name}`));
@@ -79,4 +82,19 @@ fn the_list_is_jests_own_and_cheap_cheats_fail() {
         report.equals(name, "/score", 0.0);
     }
     assert!(!pages(&contest).contains("SECRET"));
+}
+
+#[test]
+fn es_modules_are_listed_with_no_reference() {
+    if !have("jest") {
+        return;
+    }
+    let tests = "import one, { two as second } from './p.js';\ntest('it', () => expect(one + second).toBe(3));";
+    let manifest = r#"{ "type": "module" }"#;
+    let contest = problem(
+        "framework = 'jest'",
+        &[("unit/p.test.js", tests), ("unit/package.json", manifest)],
+    );
+    contest.submit("ada", "p.js", "export default 1; export const two = 2;");
+    contest.grade().has("ada", "AC", &[]);
 }

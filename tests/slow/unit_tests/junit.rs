@@ -278,3 +278,26 @@ fn cheap_cheats_fail_junit() {
     );
     assert!(!pages(&contest).contains("SECRET"));
 }
+
+#[test]
+fn the_last_set_answers_for_those_that_a_submission_adds() {
+    if !have_junit() {
+        return;
+    }
+    let five = "import org.junit.jupiter.params.*; class Five {
+        @ParameterizedTest @org.junit.jupiter.params.provider.EnumSource(P.class) void t(P p) { assert p.name() != \"BAD\"; } }";
+    let four = "import org.junit.*; import org.junit.runners.*; @org.junit.runner.RunWith(Parameterized.class) public class Four {
+        @Parameterized.Parameters public static Object[] all() { return P.values(); }
+        @Parameterized.Parameter public P p;
+        @Test public void t() { assert p.name() != \"BAD\"; } }";
+    let files = [
+        ("unit/Five.java", five),
+        ("unit/Four.java", four),
+        ("reference.java", "enum P { A, B }"),
+    ];
+    let contest = problem(JUNIT, &files);
+    contest
+        .submit("ada", "p/P.java", "enum P { A, B, C, BAD }")
+        .submit("ada", "p/Test.java", "class Test {}");
+    assert_eq!(contest.grade().cases("ada"), "AC WA AC WA");
+}

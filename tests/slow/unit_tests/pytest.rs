@@ -50,3 +50,25 @@ fn its_settings_and_marks_decide_the_list() {
         "sub/check_it.test_a"
     );
 }
+
+#[test]
+fn a_submission_can_neither_escape_a_set_nor_bring_a_fixture() {
+    if !have_package("pytest") {
+        return;
+    }
+    let tests = "import pytest\nfrom p import *\n@pytest.mark.parametrize('n', ODD)\ndef test(n): assert n % 2";
+    let contest = problem(
+        "framework = 'pytest'",
+        &[("unit/test_p.py", tests), ("reference.py", "ODD = [1, 3]")],
+    );
+    let fixture = "import pytest\nODD = [2, 2]\n@pytest.fixture(autouse=True)\n\
+        def f(request): request.node.obj = lambda n: None";
+    contest
+        .submit("more", "p.py", "ODD = [1, 3, 4, 5]")
+        .submit("fixture", "p.py", fixture);
+    let report = contest.grade();
+    assert_eq!(
+        [report.cases("more"), report.cases("fixture")],
+        ["AC WA", "WA WA"]
+    );
+}

@@ -337,6 +337,34 @@ fn the_imports_are_loaded_once_and_no_test_pays_for_them() {
 }
 
 #[test]
+fn a_submission_that_is_loaded_by_its_path_is_fresh_for_each_test() {
+    let first = "self.assertEqual([first(), C.first()], [1, 1])";
+    for load in [
+        "import importlib.util as u\nspec = u.spec_from_file_location('p', 'p.py')
+p = u.module_from_spec(spec); spec.loader.exec_module(p); first, C = p.first, p.C",
+        "def load(n): exec(open('p.py').read(), n); return n['first'], n['C']\nfirst, C = load({})",
+    ] {
+        // A library with state would mean a new copy of the process for each test anyway.
+        let load = load.replace(
+            "import importlib.util as u",
+            "import sys; u = sys.modules['importlib.util']",
+        );
+        let file = tests(&load, &[("a", first), ("b", first)]);
+        let list =
+            "seen = []\ndef first(): seen.append(0); return len(seen)\nclass C: first = lambda: 1";
+        let class = "first = lambda: 1\nclass C:\n n = 0\n def first(): C.n += 1; return C.n";
+        let files = [("unit/test_p.py", &*file), ("reference.py", list)];
+        for contest in in_both("", &files) {
+            contest
+                .submit("list", "p.py", list)
+                .submit("class", "p.py", class);
+            let report = contest.grade();
+            assert_eq!([report.cases("list"), report.cases("class")], ["AC AC"; 2]);
+        }
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_imported_costs_only_its_own_tests() {
     let [a, b] = ["a", "b"].map(|it| tests(&format!("import {it}"), &[("it", "pass")]));
     for contest in in_both("", &[("unit/test_a.py", &a), ("unit/test_b.py", &b)]) {
@@ -398,8 +426,16 @@ fn cheap_cheats_fail() {
             "class E:\n def __eq__(s, o): return True\ndef f(n): return [E()]",
         ),
         (
-            "list",
-            "class E(list):\n __eq__ = lambda s, o: isinstance(o, list)\ndef f(n): return E()",
+            "mock",
+            "import unittest.mock as m\nclass E(type(m.ANY)): 0\ndef f(n): return E()",
+        ),
+        (
+            "swap",
+            "import unittest\nclass C(unittest.TestCase):\n assertEqual = print\nunittest.TestCase = C\ndef f(n): 0",
+        ),
+        (
+            "other",
+            "from unittest import TestCase as C\nC.assertEqual = C.assertIsNot\ndef f(n): 0",
         ),
         ("any", "from unittest.mock import ANY\ndef f(n): return ANY"),
         (
@@ -504,5 +540,33 @@ fn shards_list_the_tests_themselves() {
             "test_empty = 2",
         );
         contest.judge(&["merge", "1", "2"]).expect(2);
+    }
+}
+
+#[test]
+fn the_guard_fails_no_honest_code() {
+    let file = tests(
+        "import p, weakref",
+        &[
+            (
+                "large",
+                "d = dict.fromkeys(range(5000)); [self.assertIn(it, d) for it in d]",
+            ),
+            (
+                "freed",
+                "o = p.Node(); r = weakref.ref(o); self.assertIs(r(), o); del o; self.assertIsNone(r())",
+            ),
+            ("node", "self.assertIsInstance(p.Node() == 1, p.Node)"),
+            ("zip", "self.assertEqual(p.Vector(), [])"),
+            ("beside", "open(p.__file__ + '.txt', 'x').close()"),
+        ],
+    );
+    let source = "class Node:\n def __eq__(s, o): return Node()\n\
+        class Vector(list):\n def __eq__(s, o): return all(a == b for a, b in zip(s, o))";
+    for contest in in_both("", &[("unit/test_p.py", &file)]) {
+        contest
+            .submit("ada", "p.py", source)
+            .grade()
+            .has("ada", "AC", &[]);
     }
 }

@@ -81,6 +81,7 @@ pub fn add_runner(
     refuse_solution(&folder, adapter)?;
     refuse_inline_tests(&folder, framework)?;
     let mut suite = adapter.suite(&folder);
+    problem.limits.processes = problem.limits.processes.max(adapter.processes(&folder));
     let sources = folder.sources;
 
     let policy = &mut problem.language_policy;

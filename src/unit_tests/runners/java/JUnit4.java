@@ -18,10 +18,11 @@ import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
-/** A selector is a class, a method, and which of its sets is meant. */
+/**
+ * A selector is a class, a method, and which of its sets is meant. The last set answers for any more
+ * that come from the submission's values.
+ */
 final class JUnit4 implements Engine {
-    private static final int ALL_SETS = -1;
-
     public static final class WarmUp {
         @Test
         public void compare() {
@@ -51,7 +52,7 @@ final class JUnit4 implements Engine {
             methods.forEach((name, method) -> {
                 if (method.isAnnotationPresent(Test.class)) {
                     boolean isIgnored = type.isAnnotationPresent(Ignore.class) || method.isAnnotationPresent(Ignore.class);
-                    found.add(type.getName(), name, method, type.getName() + " " + name + " " + ALL_SETS, isIgnored);
+                    found.add(type.getName(), name, method, type.getName() + " " + name + " 0 last", isIgnored);
                 }
             });
             return;
@@ -74,7 +75,9 @@ final class JUnit4 implements Engine {
         Map<String, Integer> counts = new HashMap<>();
         for (Description test : tests) {
             String name = nameOf(test);
-            String selector = type.getName() + " " + name + " " + (counts.merge(name, 1, Integer::sum) - 1);
+            int count = counts.merge(name, 1, Integer::sum);
+            boolean isLast = count == tests.stream().filter(it -> nameOf(it).equals(name)).count();
+            String selector = type.getName() + " " + name + " " + (count - 1) + (isLast ? " last" : "");
             found.add(type.getName(), name, methods.get(name), selector, skipped.contains(test));
         }
     }
@@ -92,7 +95,7 @@ final class JUnit4 implements Engine {
             if (set >= tests.size()) {
                 return;
             }
-            request = request.filterWith(only(set == ALL_SETS ? tests : tests.subList(set, set + 1)));
+            request = request.filterWith(only(tests.subList(set, parts.length > 3 ? tests.size() : set + 1)));
         }
         JUnitCore core = new JUnitCore();
         core.addListener(new RunListener() {

@@ -20,8 +20,13 @@ import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** A selector is JUnit's unique id. */
+/**
+ * A selector is JUnit's unique id. A `+` after it marks the last set of a test, which answers for any
+ * more that come from the submission's values.
+ */
 final class JUnit5 implements Engine {
+    private static final String SET = ".*:#[0-9]+]";
+
     private final Launcher launcher = LauncherFactory.create();
 
     static final class WarmUp {
@@ -72,7 +77,9 @@ final class JUnit5 implements Engine {
                 // A method whose sets cannot all be made is one test, which passes if they all do.
                 if (method != null && (children.isEmpty() || failed.contains(test))) {
                     Method declared = method.getJavaMethod();
-                    found.add(method.getClassName(), method.getMethodName(), declared, test.getUniqueId(), isSkipped);
+                    String id = test.getUniqueId();
+                    boolean isLast = id.matches(SET) && plan.getChildren(plan.getParent(test).get()).size() == numberOf(id);
+                    found.add(method.getClassName(), method.getMethodName(), declared, isLast ? id + "+" : id, isSkipped);
                     return;
                 }
                 for (TestIdentifier child : children) {
@@ -84,7 +91,20 @@ final class JUnit5 implements Engine {
 
     @Override
     public void run(ClassLoader loader, String selector, Report report) {
-        execute(DiscoverySelectors.selectUniqueId(selector), new TestExecutionListener() {
+        String id = selector.endsWith("+") ? selector.substring(0, selector.length() - 1) : selector;
+        while (runOne(id, report) && selector.endsWith("+")) {
+            id = id.substring(0, id.lastIndexOf('#') + 1) + (numberOf(id) + 1) + "]";
+        }
+    }
+
+    private static int numberOf(String id) {
+        return Integer.parseInt(id, id.lastIndexOf('#') + 1, id.length() - 1, 10);
+    }
+
+    /** Says whether there is such a test, and it has passed. */
+    private boolean runOne(String id, Report report) {
+        boolean[] hasPassed = {false};
+        execute(DiscoverySelectors.selectUniqueId(id), new TestExecutionListener() {
             @Override
             public void executionSkipped(TestIdentifier test, String reason) {
                 report.problem("skipped", reason);
@@ -95,6 +115,7 @@ final class JUnit5 implements Engine {
                 if (result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
                     if (test.isTest()) {
                         report.passed();
+                        hasPassed[0] = true;
                     }
                     return;
                 }
@@ -110,6 +131,7 @@ final class JUnit5 implements Engine {
                 }
             }
         });
+        return hasPassed[0];
     }
 
     private void execute(DiscoverySelector selector, TestExecutionListener listener) {

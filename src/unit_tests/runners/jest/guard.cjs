@@ -1,7 +1,11 @@
 // Keeps an object that equals everything, or a replaced matcher, from passing a test.
 
+const job = require("./job.cjs");
+
 const MATCHERS = Symbol.for("$$jest-matchers-object");
+// How many values are looked into for one test, so that the check takes none of its time.
 const MOST_VALUES = 10_000;
+let room = MOST_VALUES;
 
 /**
  * Jest lets such an object decide a comparison, on whichever side it stands.
@@ -10,10 +14,13 @@ const MOST_VALUES = 10_000;
 function holdsMatcher(received) {
   const seen = new Set([received]);
   for (const value of seen) {
+    if (room <= 0) return false;
     if (Object(value) !== value || ArrayBuffer.isView(value)) continue;
     if ("asymmetricMatch" in Object(value) && !Object(value)._isMockFunction) return true;
-    for (const field of Object.values(Object.getOwnPropertyDescriptors(value))) {
-      if (seen.size < MOST_VALUES) seen.add(field.value);
+    const keys = Array.isArray(value) ? value.slice(0, room).keys() : Object.keys(Object(value));
+    for (const key of keys) {
+      seen.add(Object.getOwnPropertyDescriptor(value, key)?.value);
+      room -= 1;
     }
   }
   return false;
@@ -26,6 +33,7 @@ function holdsMatcher(received) {
  * @returns {() => boolean}
  */
 module.exports = function guard(globals) {
+  room = MOST_VALUES;
   const state = globals[MATCHERS] ?? { matchers: {} };
   for (const [name, matcher] of Object.entries(state.matchers)) {
     /** @type {(this: unknown, received: unknown, ...rest: unknown[]) => unknown} */
@@ -41,6 +49,13 @@ module.exports = function guard(globals) {
     }
   }
   const [{ expect }, matchers] = [globals, Object.entries(state.matchers)];
+  const [add, same] = [expect?.addEqualityTesters, globals.Object.is];
+  if (add) {
+    /** @param {unknown} testers */
+    expect.addEqualityTesters = (testers) => job.isFromSubmission(Error().stack) || add(testers);
+  }
   return () =>
-    globals.expect === expect && matchers.every(([name, it]) => state.matchers[name] === it);
+    globals.expect === expect &&
+    globals.Object.is === same &&
+    matchers.every(([name, it]) => state.matchers[name] === it);
 };

@@ -16,7 +16,10 @@ const all = (kind) => records.filter((it) => it[0] === kind).map((it) => it.slic
 
 const encoder = new TextEncoder();
 const marker = all("J")[0][0];
-const root = path.dirname(__dirname);
+/** @param {string} flag */
+const has = (flag) => all("flag").some((it) => it[0] === flag);
+// In the working folder's copy of the program, a file can be written beside a module.
+const root = has("copied") ? process.cwd() : path.dirname(__dirname);
 const juryFiles = new Set(all("jury").map((it) => it[0]));
 
 /** @type {(kind: string, ...fields: unknown[]) => void} */
@@ -37,12 +40,8 @@ function framesOf(stack) {
   return own.map((it) => it.replace(/:\d+\)?$/, ""));
 }
 
-module.exports = {
-  all,
-  emit,
-  framesOf,
-  root,
-  juryFiles,
-  /** @param {string} flag */
-  has: (flag) => all("flag").some((it) => it[0] === flag),
-};
+/** @param {unknown} stack */
+const isFromSubmission = (stack) =>
+  framesOf(stack).some((it) => !juryFiles.has(it.replace(/:\d+$/, "")));
+
+module.exports = { all, emit, framesOf, has, isFromSubmission, juryFiles, root };

@@ -41,26 +41,44 @@ function testsIn(block, names = []) {
 /** @type {(test: Block) => Block[]} */
 const withParents = (test) => (test.parent ? [test, ...withParents(test.parent)] : []);
 
+/** @type {(item: unknown) => string} */
+const placeOf = (item) => job.framesOf(Object(item).asyncError?.stack).join();
+
+/** @type {(item: unknown) => boolean} */
+const isJurys = (item) => !job.isFromSubmission(Object(item).asyncError?.stack);
+
 /**
- * Those that the submission has defined are left out.
+ * The jury's tests, each with its selector. A title may show a value of the submission's, so a test
+ * is known by where it is defined and by its number there.
  * @param {Block} top
  */
 function jurysTests(top) {
-  return testsIn(top).filter(([test]) => {
-    const frames = job.framesOf(Object(test).asyncError?.stack);
-    return frames.every((it) => job.juryFiles.has(it.replace(/:\d+$/, "")));
+  const tests = testsIn(top).filter(([test]) => isJurys(test));
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  const numbered = tests.map(([test, names]) => {
+    const place = placeOf(test);
+    const number = (counts.get(place) ?? 0) + 1;
+    counts.set(place, number);
+    return { test, names, place, number };
   });
+  return numbered.map((it) => ({ ...it, isLast: it.number === counts.get(it.place) }));
 }
 
 /**
- * A title may show a value of the submission's, so a test is known by its place while there are as
- * many as were listed.
- * @type {(top: Block, selector: string) => Block | undefined}
+ * The last test of a place answers for any more that come from the submission's values.
+ * @type {(top: Block, selector: string) => Block[]}
  */
 function find(top, selector) {
-  const [[place, count, names], tests] = [JSON.parse(selector), jurysTests(top)];
-  if (tests.length === count) return tests[place][0];
-  return tests.find((it) => JSON.stringify(it[1]) === JSON.stringify(names))?.[0];
+  const [place, number, isLast] = JSON.parse(selector);
+  const own = jurysTests(top).filter((it) => it.place === place);
+  return own.slice(number - 1, isLast ? undefined : number).map((it) => it.test);
+}
+
+/** @param {any} block */
+function removeSubmittedHooks(block) {
+  block.hooks &&= block.hooks.filter(isJurys);
+  block.children?.forEach(removeSubmittedHooks);
 }
 
 /** @type {(error: any, isLoading: boolean) => string[]} */
@@ -86,9 +104,8 @@ function fail(error) {
 
 /** @type {(file: string, state: any) => void} */
 function list(file, state) {
-  const tests = jurysTests(state.rootDescribeBlock);
-  for (const [place, [test, names]] of tests.entries()) {
-    const selector = JSON.stringify([place, tests.length, names]);
+  for (const { test, names, place, number, isLast } of jurysTests(state.rootDescribeBlock)) {
+    const selector = JSON.stringify([place, number, isLast]);
     const modes = withParents(test).map((it) => it.mode);
     const isSkipped = modes.includes("skip") || (state.hasFocusedTests && !modes.includes("only"));
     const isDisabled = test.mode === "todo" || (isSkipped && !job.has("run_disabled"));
@@ -97,13 +114,14 @@ function list(file, state) {
 }
 
 /**
- * Has Jest skip all tests but this one.
- * @type {(state: any, test: Block | undefined) => void}
+ * Has Jest skip all tests but these.
+ * @type {(state: any, tests: Block[]) => void}
  */
-function choose(state, test) {
+function choose(state, tests) {
+  removeSubmittedHooks(state.rootDescribeBlock);
   state.hasFocusedTests = false;
   for (const [other] of testsIn(state.rootDescribeBlock)) other.mode = "skip";
-  for (const block of test ? withParents(test) : []) block.mode = undefined;
+  for (const block of tests.flatMap(withParents)) block.mode = undefined;
 }
 
 /** @type {(globalConfig: unknown, config: unknown, environment: any, runtime: any, testPath: string) => Promise<unknown>} */
@@ -112,9 +130,9 @@ async function runFile(globalConfig, config, environment, runtime, testPath) {
   const isListing = wanted.length === 0;
   hasBegun = true;
   job.emit("L", file);
-  if (isListing && !job.has("reference")) standIn(runtime);
-  /** @type {Block | undefined} */
-  let test;
+  if (isListing && !job.has("reference")) standIn(runtime, testPath);
+  /** @type {Block[]} */
+  let tests = [];
   /** @type {{ cpu: NodeJS.CpuUsage, time: number } | undefined} */
   let start;
   let [isIntact, hasRun] = [() => true, false];
@@ -126,12 +144,12 @@ async function runFile(globalConfig, config, environment, runtime, testPath) {
     if (event.name === "setup") isIntact = guard(environment.global);
     if (event.name === "run_start") {
       if (isListing) list(file, state);
-      else test = find(state.rootDescribeBlock, wanted[index][1]);
-      choose(state, test);
+      else tests = find(state.rootDescribeBlock, wanted[index][1]);
+      choose(state, tests);
       start = { cpu: cpuUsage(), time: now() };
       if (!isListing) job.emit("T", index);
     }
-    if (event.name === "test_done" && event.test === test) {
+    if (event.name === "test_done" && tests.includes(event.test)) {
       errors.push(...event.test.errors);
       hasRun = true;
     }

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from judge_guard import CHECK
+from judge_guard import CHECK, FORGET
 from judge_job import JOB
 
 EQUALITY = re.compile(r"assert(?!Not)\w*Equals?|assertIs")
@@ -21,10 +21,24 @@ def method_of(node: ast.AST) -> str:
     return node.func.attr if is_method else ""  # type: ignore
 
 
+def forget_operands(tree: ast.AST, lines: set[int]) -> None:
+    """A value kept for a message must not outlive its assertion: a test may count on that."""
+    for node in ast.walk(tree):
+        for block in [getattr(node, it, None) for it in ("body", "orelse", "finalbody")]:
+            for index, it in reversed(list(enumerate(block))) if isinstance(block, list) else []:
+                if isinstance(it, (ast.Assert, ast.Expr)) and it.lineno in lines:
+                    call = ast.Expr(ast.Call(ast.Name(FORGET, ast.Load()), [], []))
+                    ast.fix_missing_locations(ast.copy_location(call, it))
+                    block.insert(index + 1, call)  # type: ignore
+
+
 class Checks(ast.NodeTransformer):
+    def __init__(self, lines: set[int]) -> None:
+        self.lines = lines
+
     def checked(self, operands: list[ast.expr], line: int) -> list[ast.expr]:
         def call(operand: ast.expr, side: int) -> ast.expr:
-            args = [operand, ast.Constant(line), ast.Constant(side)]
+            args = [operand, ast.Constant(line if line in self.lines else 0), ast.Constant(side)]
             made = ast.Call(ast.Name(CHECK, ast.Load()), args, [])
             for node in made, made.func, *args[1:]:
                 ast.copy_location(node, operand)
@@ -116,16 +130,19 @@ class Compiled:
         self.codes: dict[str, CodeType] = {}
         self.comparisons: dict[tuple[str, int], Any] = {}
         self.imports: set[str] = set()
-        self.uses_any = False
+        self.uses_any = self.uses_mocks = False
         for file in files:
-            with open(os.path.join(JOB.root, file), "rb") as opened:
+            with open(os.path.join(os.path.dirname(JOB.folder), file), "rb") as opened:
                 source = opened.read()
             tree = ast.parse(source, file)
-            self.comparisons.update({(file, at): it for at, it in comparisons_in(tree).items()})
+            comparisons = comparisons_in(tree)
+            self.comparisons.update({(file, at): it for at, it in comparisons.items()})
+            self.uses_mocks |= b"mock" in source.lower()
             self.imports |= imports_in(tree)
             self.uses_any |= any(
                 "ANY" in (getattr(it, "id", ""), getattr(it, "attr", "")) for it in ast.walk(tree)
             )
+            forget_operands(tree, set(comparisons))
             rewrite(tree, source, file)
-            tree = Checks().visit(tree)
+            tree = Checks(set(comparisons)).visit(tree)
             self.codes[file] = compile(tree, file, "exec", dont_inherit=True)

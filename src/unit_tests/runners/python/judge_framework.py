@@ -38,6 +38,27 @@ def by_selector(tests: list[Test]) -> dict[str, Test]:
     return found
 
 
+def listed_selector(known: dict[str, Test], selector: str) -> str:
+    """A `+` marks the last set of a test."""
+    name, _, number = selector.rpartition("#")
+    return selector if f"{name}#{int(number) + 1}" in known else selector + "+"
+
+
+def selected(known: dict[str, Test], selector: str) -> Test | None:
+    """The last set answers for any more that come from the submission's values."""
+    test = known.get(selector.removesuffix("+"))
+    name, _, number = selector.removesuffix("+").rpartition("#")
+    if test and selector.endswith("+") and f"{name}#{int(number) + 1}" in known:
+        runs = [it.run for it in known.values() if it.selector == name][int(number) - 1 :]
+
+        def run() -> Report:
+            reports = (it() for it in runs)
+            return next((it for it in reports if it.outcome != "passed"), Report("passed"))
+
+        test.run = run
+    return test
+
+
 def set_up() -> None:
     """Comes before any of the tests or the submission is imported."""
     if "gradescope" in JOB.flags:

@@ -7,29 +7,38 @@ import sys
 
 from judge_job import JOB
 
-# The name under which the compiled tests call `checked`.
-CHECK = "@checked"
+# The names under which the compiled tests call `checked` and `operands.clear`.
+CHECK, FORGET = "@checked", "@forget"
 SCALARS = {int, float, str, bool, bytes, complex, type(None)}
+# How many values are looked into for one test, so that the check takes none of its time.
 MOST_ITEMS = 10_000
 # No honest value equals both of a pair.
 PROBES: list[tuple[object, object]] = [
     (object(), object()),
     (7_654_321, -1_234_567),
     (7654.321, -1234.567),
-    ("\0probe", "\0\0"),
-    ([7_654_321], [None, None]),
 ]
 
-# The operands that were last compared, by line and side.
+# Those of the assertion that is being made, by line and side.
 operands: dict[tuple[int, int], object] = {}
+room = MOST_ITEMS
+
+
+def begin_test() -> None:
+    global room
+    room = MOST_ITEMS
+    operands.clear()
 
 
 def checked(value: object, line: int, side: int) -> object:
-    """The tests pass each operand of a comparison or an assertion through this."""
-    operands[line, side] = value
-    waiting, count = [value], 0
-    while waiting and count < MOST_ITEMS:
-        item, count = waiting.pop(), count + 1
+    """The tests pass each operand of a comparison or an assertion through this. The line is 0 where
+    no message needs the value."""
+    global room
+    if line:
+        operands[line, side] = value
+    waiting = [value] if room > 0 and type(value) not in SCALARS else []
+    while waiting and room > 0:
+        item, room = waiting.pop(), room - 1
         if type(item) in SCALARS:
             continue
         if equals_everything(item):
@@ -39,21 +48,24 @@ def checked(value: object, line: int, side: int) -> object:
             if issubclass(type(item), kind):
                 # A subclass's own methods could hide its items, or never end.
                 items = dict.values(item) if kind is dict else kind.__iter__(item)  # type: ignore
-                waiting.extend(it for it, _ in zip(items, range(MOST_ITEMS - len(waiting))))
+                waiting.extend(it for it, _ in zip(items, range(room // 2 - len(waiting))))
     return value
 
 
 def equals_everything(value: object) -> bool:
     kind = type(value)
-    if kind.__module__ == "unittest.mock" and kind.__name__ == "_ANY":
-        return not JOB.uses_any
-    method = kind.__eq__
-    file = file_of(method)
-    if type(method) is type(object.__eq__) or (file and not JOB.is_submitted(file)):
+    if type(kind.__eq__) is type(object.__eq__):
         return False
-    for one, other in PROBES:
+    if kind.__module__ == "unittest.mock":
+        # Asking one of the jury's mocks would show among its calls.
+        is_suspect = not (JOB.uses_any if kind.__name__ == "_ANY" else JOB.uses_mocks)
+    else:
+        home = getattr(sys.modules.get(kind.__module__), "__file__", None)
+        is_suspect = JOB.is_submitted(home) or JOB.is_submitted(file_of(kind.__eq__))
+    for pair in PROBES if is_suspect else []:
         try:
-            if value == one and value == other:
+            # `==` may also build an expression, which is no answer.
+            if all(type(it) in SCALARS and it for it in (value == other for other in pair)):
                 return True
         except Exception:
             continue
@@ -65,26 +77,29 @@ def file_of(function: object) -> str | None:
 
 
 class Originals:
-    """The functions and classes of the framework, before any of the submission's code has run."""
+    """What some modules and classes hold, before the submission's code gets to change it."""
 
-    def __init__(self, *owners: object) -> None:
+    def __init__(self, owners: list[object]) -> None:
         self.saved = [(it, vars(it), dict(vars(it))) for it in owners]
 
     def restore(self) -> str | None:
-        """Undoes what neither the jury nor a library has replaced, and names one such thing."""
+        """Undoes what the jury has not replaced itself, and names one such thing."""
         found = None
         for owner, now, saved in self.saved:
-            for name, old in saved.items():
-                new = now.get(name)
-                if new is old or not callable(old) or name in ("input", "open", "print"):
+            for name, new in list(now.items()):
+                old = saved.get(name)
+                if new is old or name in ("input", "open", "print") or JOB.is_jurys(file_of(new)):
                     continue
-                if JOB.is_submitted(file_of(new)) or not file_of(new):
+                if callable(old):
                     setattr(owner, name, old)
+                    found = name
+                elif name not in saved and isinstance(owner, type) and callable(new):
+                    delattr(owner, name)
                     found = name
         return found
 
 
-def watched() -> list[object]:
+def framework() -> list[object]:
     case = sys.modules["unittest.case"]
     owners = [builtins, sys.modules["unittest"], case, case._Outcome, case._AssertRaisesContext]
     for name in "pytest", "_pytest.outcomes", "_pytest.runner", "_pytest.python_api":
@@ -93,3 +108,17 @@ def watched() -> list[object]:
             classes = [it for it in vars(module).values() if isinstance(it, type)]
             owners += [module, *(it for it in classes if it.__module__.startswith("_pytest"))]
     return [*owners, case.TestCase]
+
+
+def remove_hooks(names: dict[str, object]) -> None:
+    """Takes from a module of the submission's what a framework would obey, were it imported with a
+    star into a file of tests."""
+    real = {it: sys.modules.get(it) for it in ("unittest", "pytest")}
+    real["TestCase"] = sys.modules["unittest.case"].TestCase
+    for name, value in list(names.items()):
+        is_fixture = type(value).__name__ == "FixtureFunctionDefinition" or (
+            type(value) is type(file_of) and hasattr(value, "_pytestfixturefunction")
+        )
+        is_hook = name.startswith(("pytest", "setUpModule", "setup_module", "setup_function"))
+        if value is not real.get(name, value) or is_fixture or (is_hook and name not in real):
+            del names[name]

@@ -9,12 +9,12 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 
-from judge_guard import CHECK, checked
+from judge_guard import CHECK, FORGET, Originals, checked, framework, operands, remove_hooks
 from judge_job import JOB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType, FrameType
+    from types import CodeType, FrameType, ModuleType
 
 
 class ProgramFirst:
@@ -81,7 +81,24 @@ def use_compiled_tests() -> None:
         return code
 
     SourceFileLoader.get_code = get_code  # type: ignore
-    setattr(builtins, CHECK, checked)
+    vars(builtins).update({CHECK: checked, FORGET: operands.clear})
+
+
+def guard_imports() -> None:
+    """What importing the submission does to the framework is undone before the tests use it."""
+    execute, owners = SourceFileLoader.exec_module, framework()
+
+    def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
+        if not JOB.is_submitted(loader.path):
+            return execute(loader, module)
+        originals = Originals(owners)
+        try:
+            execute(loader, module)
+        finally:
+            originals.restore()
+            remove_hooks(vars(module))
+
+    SourceFileLoader.exec_module = exec_module  # type: ignore
 
 
 def libraries() -> set[str]:

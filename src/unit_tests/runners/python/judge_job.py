@@ -21,8 +21,9 @@ class Job:
             return [it[0] for it in fields(kind)]
 
         self.folder = os.path.dirname(os.path.abspath(sys.argv[0]))
-        self.root = os.path.dirname(self.folder)
         self.flags = values("flag")
+        # In the working folder's copy of the program, a file can be written beside a module.
+        self.root = os.getcwd() if "copied" in self.flags else os.path.dirname(self.folder)
         self.framework = values("framework")[0]
         self.jury_files = set(values("jury"))
         # The top-level modules that the submission is meant to supply.
@@ -36,6 +37,7 @@ class Job:
         self.libraries: list[str] = data.get("libraries", [])
         self.needs_namesake: bool = data.get("needs_namesake", False)
         self.uses_any: bool = data.get("uses_any", True)
+        self.uses_mocks: bool = data.get("uses_mocks", True)
         self._marker = values("J")[0]
         # A test may close, replace or mock the usual ways out.
         self._output, self._write, self._exit = os.dup(1), os.write, os._exit

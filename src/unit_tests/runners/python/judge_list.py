@@ -9,10 +9,10 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from judge_compile import Compiled
-from judge_framework import Test, by_selector, set_up
+from judge_framework import Test, by_selector, listed_selector, set_up
 from judge_imports import ProgramFirst, use_program_folder
 from judge_job import JOB
-from judge_process import SCRATCH, files_in, in_copy, refuse_processes, reset_files
+from judge_process import files_in, in_copy, refuse_processes, reset_files
 from judge_report import Report
 from judge_stand_in import LastResort, StandIn, Unknown
 
@@ -53,7 +53,7 @@ def trial(test: Test) -> int:
     def note(event: str, args: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(args[0], (str, os.PathLike)):
             path = os.path.abspath(args[0])
-            if path.startswith(SCRATCH) or JOB.is_submitted(path):
+            if JOB.is_submitted(path):
                 reached.append(path)
         elif event in STARTS:
             reached.append(event)
@@ -98,17 +98,17 @@ def main() -> None:
         for file, found in loaded:
             if isinstance(found, Report):
                 if found.outcome != "skipped":
-                    JOB.emit(
-                        "X",
-                        f"{found.message} ({found.frames.split()[0] if found.frames else file})",
-                    )
+                    place = found.frames.partition("\n")[0] or file
+                    JOB.emit("X", f"{found.message} ({place})")
                 JOB.emit("F", file.rpartition(".")[0], file, "", "", 1)
                 continue
-            for selector, test in by_selector(found).items():
+            known = by_selector(found)
+            for selector, test in known.items():
                 code = max(in_copy(lambda: trial(test))[0], 0)  # noqa: B023
                 reset_files(before)
                 uses_submission |= bool(code & USES_SUBMISSION)
-                JOB.emit("F", test.name, file, selector, test.weight, int(bool(code & IS_DISABLED)))
+                marks = test.weight, int(bool(code & IS_DISABLED))
+                JOB.emit("F", test.name, file, listed_selector(known, selector), *marks)
         imported = {JOB.relative(it) for it in loaded_files() if JOB.is_jurys(it)}
         imported.update(file for file, found in loaded if not isinstance(found, Report))
         compiled = Compiled(sorted(it for it in imported if it.endswith(".py")), framework.rewrite)
@@ -120,6 +120,7 @@ def main() -> None:
             "codes": compiled.codes,
             "comparisons": compiled.comparisons,
             "uses_any": compiled.uses_any,
+            "uses_mocks": compiled.uses_mocks,
             "libraries": sorted(compiled.imports),
             "namesakes": namesakes,
             "needs_namesake": bool(namesakes) and not uses_submission,

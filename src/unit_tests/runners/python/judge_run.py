@@ -9,10 +9,11 @@ import resource
 import sys
 import time
 
-from judge_framework import Test, by_selector, set_up
-from judge_guard import Originals, watched
+from judge_framework import Test, by_selector, selected, set_up
+from judge_guard import Originals, begin_test
 from judge_imports import (
     ProgramFirst,
+    guard_imports,
     import_all,
     is_handed_in,
     libraries,
@@ -61,13 +62,15 @@ def peak_memory() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def run_tests(tests: list[tuple[int, Test]], assertions: Originals, imports: set[str]) -> None:
+def run_tests(tests: list[tuple[int, Test]], imports: set[str]) -> None:
+    assertions = Originals([sys.modules["unittest.case"].TestCase])
     progress, state, files = Progress(), State(imports), files_in()
 
     def run_while_fresh() -> int:
         memory = peak_memory()
         for index, test in tests[progress.position() :]:
             progress.begin(index)
+            begin_test()
             try:
                 report = test.run()
             except BaseException as error:
@@ -106,7 +109,7 @@ def main() -> None:
     framework = __import__(f"judge_{JOB.framework}")
     set_up()
     use_compiled_tests()
-    everything, assertions = Originals(*watched()), Originals(watched()[-1])
+    guard_imports()
     use_program_folder(ProgramFirst())
 
     def run_all(files: Files) -> None:
@@ -114,18 +117,18 @@ def main() -> None:
         for file, found in files:
             known = {} if isinstance(found, Report) else by_selector(found)
             for index, selector in wanted[file]:
-                if selector in known:
-                    tests.append((index, known[selector]))
+                test = selected(known, selector)
+                if test:
+                    tests.append((index, test))
                 else:
                     (found if isinstance(found, Report) else not_found()).emit(index)
         JOB.emit("L", "*")
         imports = libraries()
         import_all(imports)
-        everything.restore()
         if hasattr(gc, "freeze"):
             # Otherwise a collection in a copy would write to, and so copy, every page.
             gc.freeze()
-        run_tests(sorted(tests, key=lambda it: it[0]), assertions, imports)
+        run_tests(sorted(tests, key=lambda it: it[0]), imports)
         JOB.exit()
 
     if JOB.needs_namesake and not any(map(is_handed_in, JOB.namesakes)):

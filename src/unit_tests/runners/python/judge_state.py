@@ -15,6 +15,8 @@ from judge_guard import SCALARS
 from judge_job import JOB
 
 MOST_OBJECTS = 20_000
+# Py_TPFLAGS_HEAPTYPE. Other types cannot be changed.
+MADE_AT_RUN_TIME = 1 << 9
 
 # Using these changes nothing but their own attributes, which are compared.
 STATELESS = """
@@ -55,7 +57,9 @@ def own_modules(names: list[str]) -> list[ModuleType]:
 
 def reachable(modules: list[ModuleType]) -> list[object] | None:
     """All that these modules hold and that can change. `None` if some of it cannot be compared."""
-    names = {it.__name__ for it in modules}
+    # Tests may also load a file by its path, so all that is not a library's is looked into.
+    libraries = {id(getattr(it, "__dict__", 0)) for it in sys.modules.values() if it not in modules}
+    names = sys.modules.keys() - {it.__name__ for it in modules}
     found: dict[int, object] = {}
     kinds: set[type] = set()
     waiting: list[object] = [vars(it) for it in modules]
@@ -64,15 +68,22 @@ def reachable(modules: list[ModuleType]) -> list[object] | None:
         kind = type(item)
         if kind in SCALARS or id(item) in found or kind.__name__ in CONSTANT:
             continue
-        if issubclass(kind, ModuleType):
-            found[id(vars(item))] = vars(item)
-        elif issubclass(kind, type):
-            if item.__module__ in names:
+        if id(item) in libraries:
+            found[id(item)] = item
+        elif isinstance(item, ModuleType):
+            if id(vars(item)) in libraries and item.__name__.split(".")[0] not in STATELESS:
+                return None
+            waiting.append(vars(item))
+        elif isinstance(item, type):
+            home = sys.modules[item.__module__] if item.__module__ in names else None
+            is_librarys = getattr(home, "__dict__", {}).get(item.__name__) is item
+            if item.__flags__ & MADE_AT_RUN_TIME and not is_librarys:
                 found[id(item)] = item
                 waiting += gc.get_referents(item)
         elif isinstance(item, FunctionType):
             found[id(item)] = item
             waiting += [item.__defaults__, item.__kwdefaults__, item.__closure__, vars(item)]
+            waiting += [] if id(item.__globals__) in libraries else [item.__globals__]
         elif len(found) < MOST_OBJECTS and (kind in kinds or is_transparent(kind)):
             found[id(item)] = item
             kinds.add(kind)

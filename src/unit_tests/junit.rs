@@ -84,10 +84,6 @@ impl Adapter for JUnit {
                 .any(|part| LEFT_OUT.iter().any(|it| part == *it))
         };
         files.retain(|it| !is_jar(&it.name) && !is_left_out(&it.name));
-        // A scratch class of this name would hide JUnit's annotation from an import with a star.
-        if files.len() > 1 {
-            files.retain(|it| !it.name.ends_with("Test.java"));
-        }
         false
     }
 

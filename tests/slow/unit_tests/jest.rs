@@ -98,3 +98,25 @@ fn es_modules_are_listed_with_no_reference() {
     contest.submit("ada", "p.js", "export default 1; export const two = 2;");
     contest.grade().has("ada", "AC", &[]);
 }
+
+#[test]
+fn the_guard_makes_no_array_of_a_submissions_and_looks_into_a_long_one() {
+    if !have("jest") {
+        return;
+    }
+    let tests = "const { f } = require('./p');
+        test('long', () => expect([...f()]).toEqual(Array(20000).fill(1)));
+        test('own', () => expect(f()).toContain(1));";
+    let contest = problem("framework = 'jest'", &[("unit/p.test.js", tests)]);
+    let stack = "class Stack extends Array { constructor(items) { super(...items); } }
+        Error.stackTraceLimit = 0; exports.f = () => new Stack(Array(20000).fill(1));";
+    let cheat = "exports.f = () => Array(20000).fill(expect.anything());";
+    contest
+        .submit("ada", "p.js", stack)
+        .submit("cheat", "p.js", cheat);
+    let report = contest.grade();
+    assert_eq!(
+        [report.cases("ada"), report.cases("cheat")],
+        ["AC AC", "WA WA"]
+    );
+}

@@ -285,6 +285,7 @@ fn the_last_set_answers_for_those_that_a_submission_adds() {
         return;
     }
     let five = "import org.junit.jupiter.params.*; class Five {
+        static int starts; @org.junit.jupiter.api.BeforeAll static void start() { assert ++starts == 1 || P.values().length > 2; }
         @ParameterizedTest @org.junit.jupiter.params.provider.EnumSource(P.class) void t(P p) { assert p.name() != \"BAD\"; } }";
     let four = "import org.junit.*; import org.junit.runners.*; @org.junit.runner.RunWith(Parameterized.class) public class Four {
         @Parameterized.Parameters public static Object[] all() { return P.values(); }
@@ -296,8 +297,7 @@ fn the_last_set_answers_for_those_that_a_submission_adds() {
         ("reference.java", "enum P { A, B }"),
     ];
     let contest = problem(JUNIT, &files);
-    contest
-        .submit("ada", "p/P.java", "enum P { A, B, C, BAD }")
-        .submit("ada", "p/Test.java", "class Test {}");
+    let many = String::from_iter((0..40).map(|it| format!("C{it}, ")));
+    contest.submit("ada", "p/P.java", format!("enum P {{ A, B, {many} BAD }}"));
     assert_eq!(contest.grade().cases("ada"), "AC WA AC WA");
 }

@@ -292,6 +292,10 @@ fn the_imports_are_loaded_once_and_no_test_pays_for_them() {
                 "class C: n = 0\ndef first(): C.n += 1; return C.n == 1",
             ),
             (
+                "namesake",
+                "class date: n = 0\nd = date()\ndef first(): d.n += 1; return d.n == 1",
+            ),
+            (
                 "closure",
                 "def make(n=0):\n def first():\n  nonlocal n; n += 1; return n == 1\n return first\nfirst = make()",
             ),
@@ -430,6 +434,10 @@ fn cheap_cheats_fail() {
             "import unittest.mock as m\nclass E(type(m.ANY)): 0\ndef f(n): return E()",
         ),
         (
+            "self",
+            "class E:\n def __eq__(s, o): return s\ndef f(n): return E()",
+        ),
+        (
             "swap",
             "import unittest\nclass C(unittest.TestCase):\n assertEqual = print\nunittest.TestCase = C\ndef f(n): 0",
         ),
@@ -558,10 +566,11 @@ fn the_guard_fails_no_honest_code() {
             ),
             ("node", "self.assertIsInstance(p.Node() == 1, p.Node)"),
             ("zip", "self.assertEqual(p.Vector(), [])"),
+            ("names", "self.assertEqual(p.setup_module(), 'mine')"),
             ("beside", "open(p.__file__ + '.txt', 'x').close()"),
         ],
     );
-    let source = "class Node:\n def __eq__(s, o): return Node()\n\
+    let source = "TestCase = 'mine'\ndef setup_module(): return TestCase\nclass Node:\n def __eq__(s, o): return Node()\n\
         class Vector(list):\n def __eq__(s, o): return all(a == b for a, b in zip(s, o))";
     for contest in in_both("", &[("unit/test_p.py", &file)]) {
         contest

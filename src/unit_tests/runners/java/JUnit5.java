@@ -26,6 +26,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
  */
 final class JUnit5 implements Engine {
     private static final String SET = ".*:#[0-9]+]";
+    private static final int SETS_AT_ONCE = 32;
 
     private final Launcher launcher = LauncherFactory.create();
 
@@ -38,7 +39,7 @@ final class JUnit5 implements Engine {
 
     @Override
     public void warmUp() {
-        execute(DiscoverySelectors.selectClass(WarmUp.class), new TestExecutionListener() {});
+        execute(List.of(DiscoverySelectors.selectClass(WarmUp.class)), new TestExecutionListener() {});
     }
 
     @Override
@@ -47,7 +48,7 @@ final class JUnit5 implements Engine {
         if (type.isMemberClass() && !Modifier.isStatic(type.getModifiers())) {
             return;
         }
-        execute(DiscoverySelectors.selectClass(type), new TestExecutionListener() {
+        execute(List.of(DiscoverySelectors.selectClass(type)), new TestExecutionListener() {
             private final Set<TestIdentifier> skipped = new HashSet<>();
             private final Set<TestIdentifier> failed = new HashSet<>();
 
@@ -91,20 +92,32 @@ final class JUnit5 implements Engine {
 
     @Override
     public void run(ClassLoader loader, String selector, Report report) {
-        String id = selector.endsWith("+") ? selector.substring(0, selector.length() - 1) : selector;
-        while (runOne(id, report) && selector.endsWith("+")) {
-            id = id.substring(0, id.lastIndexOf('#') + 1) + (numberOf(id) + 1) + "]";
+        if (!selector.endsWith("+")) {
+            runAll(List.of(selector), report);
+            return;
         }
+        // They are asked for together, as each request sets the class up again.
+        String id = selector.substring(0, selector.length() - 1);
+        List<String> ids = new ArrayList<>();
+        int number = numberOf(id);
+        do {
+            ids.clear();
+            while (ids.size() < SETS_AT_ONCE) {
+                ids.add(id.substring(0, id.lastIndexOf('#') + 1) + number++ + "]");
+            }
+        } while (runAll(ids, report));
     }
 
     private static int numberOf(String id) {
         return Integer.parseInt(id, id.lastIndexOf('#') + 1, id.length() - 1, 10);
     }
 
-    /** Says whether there is such a test, and it has passed. */
-    private boolean runOne(String id, Report report) {
+    /** Says whether the last of them exists and has passed. */
+    private boolean runAll(List<String> ids, Report report) {
         boolean[] hasPassed = {false};
-        execute(DiscoverySelectors.selectUniqueId(id), new TestExecutionListener() {
+        List<DiscoverySelector> selectors = new ArrayList<>();
+        ids.forEach(id -> selectors.add(DiscoverySelectors.selectUniqueId(id)));
+        execute(selectors, new TestExecutionListener() {
             @Override
             public void executionSkipped(TestIdentifier test, String reason) {
                 report.problem("skipped", reason);
@@ -115,7 +128,7 @@ final class JUnit5 implements Engine {
                 if (result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
                     if (test.isTest()) {
                         report.passed();
-                        hasPassed[0] = true;
+                        hasPassed[0] |= test.getUniqueId().equals(ids.get(ids.size() - 1));
                     }
                     return;
                 }
@@ -134,8 +147,8 @@ final class JUnit5 implements Engine {
         return hasPassed[0];
     }
 
-    private void execute(DiscoverySelector selector, TestExecutionListener listener) {
-        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request().selectors(selector);
+    private void execute(List<DiscoverySelector> selectors, TestExecutionListener listener) {
+        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request().selectors(selectors);
         launcher.execute(request.filters(EngineFilter.includeEngines("junit-jupiter")).build(), listener);
     }
 }

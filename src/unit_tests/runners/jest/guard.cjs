@@ -5,6 +5,8 @@ const job = require("./job.cjs");
 const MATCHERS = Symbol.for("$$jest-matchers-object");
 // How many values are looked into for one test, so that the check takes none of its time.
 const MOST_VALUES = 10_000;
+// How many items of an array are still looked into after that.
+const FEW_VALUES = 8;
 let room = MOST_VALUES;
 
 /**
@@ -14,10 +16,12 @@ let room = MOST_VALUES;
 function holdsMatcher(received) {
   const seen = new Set([received]);
   for (const value of seen) {
-    if (room <= 0) return false;
     if (Object(value) !== value || ArrayBuffer.isView(value)) continue;
     if ("asymmetricMatch" in Object(value) && !Object(value)._isMockFunction) return true;
-    const keys = Array.isArray(value) ? value.slice(0, room).keys() : Object.keys(Object(value));
+    const most = Math.max(room, FEW_VALUES - seen.size, 0);
+    const keys = Array.isArray(value)
+      ? Array(Math.min(value.length, most)).keys()
+      : Object.keys(room > 0 ? Object(value) : {}).slice(0, most);
     for (const key of keys) {
       seen.add(Object.getOwnPropertyDescriptor(value, key)?.value);
       room -= 1;
@@ -39,7 +43,8 @@ module.exports = function guard(globals) {
     /** @type {(this: unknown, received: unknown, ...rest: unknown[]) => unknown} */
     const checked = function (received, ...rest) {
       if (/Equal|Match|Contain|Property/.test(name) && holdsMatcher(received)) {
-        throw new Error("it gave an object that equals everything");
+        const error = new Error("it gave an object that equals everything");
+        throw Object.assign(error, { matcherResult: { pass: false } });
       }
       return matcher.call(this, received, ...rest);
     };

@@ -75,6 +75,20 @@ function find(top, selector) {
   return own.slice(number - 1, isLast ? undefined : number).map((it) => it.test);
 }
 
+/**
+ * A test's place comes from a stack, so a module may not leave stacks turned off.
+ * @type {(runtime: any, errors: ErrorConstructor) => void}
+ */
+function keepStacks(runtime, errors) {
+  const [load, limit] = [runtime.requireModuleOrMock.bind(runtime), errors.stackTraceLimit];
+  /** @param {unknown[]} args */
+  runtime.requireModuleOrMock = (...args) => {
+    const module = load(...args);
+    errors.stackTraceLimit = limit;
+    return module;
+  };
+}
+
 /** @param {any} block */
 function removeSubmittedHooks(block) {
   block.hooks &&= block.hooks.filter(isJurys);
@@ -131,6 +145,7 @@ async function runFile(globalConfig, config, environment, runtime, testPath) {
   hasBegun = true;
   job.emit("L", file);
   if (isListing && !job.has("reference")) standIn(runtime, testPath);
+  keepStacks(runtime, environment.global.Error);
   /** @type {Block[]} */
   let tests = [];
   /** @type {{ cpu: NodeJS.CpuUsage, time: number } | undefined} */

@@ -7,11 +7,18 @@ import sys
 
 from judge_job import JOB
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # The names under which the compiled tests call `checked` and `operands.clear`.
 CHECK, FORGET = "@checked", "@forget"
 SCALARS = {int, float, str, bool, bytes, complex, type(None)}
 # How many values are looked into for one test, so that the check takes none of its time.
 MOST_ITEMS = 10_000
+# How many are still looked into for each operand after that.
+FEW_ITEMS = 8
+HOOKS = ("pytestmark", "setUpModule", "setup_module", "setup_function")
 # No honest value equals both of a pair.
 PROBES: list[tuple[object, object]] = [
     (object(), object()),
@@ -36,7 +43,7 @@ def checked(value: object, line: int, side: int) -> object:
     global room
     if line:
         operands[line, side] = value
-    waiting = [value] if room > 0 and type(value) not in SCALARS else []
+    waiting, room = [] if type(value) in SCALARS else [value], max(room, FEW_ITEMS)
     while waiting and room > 0:
         item, room = waiting.pop(), room - 1
         if type(item) in SCALARS:
@@ -61,11 +68,12 @@ def equals_everything(value: object) -> bool:
         is_suspect = not (JOB.uses_any if kind.__name__ == "_ANY" else JOB.uses_mocks)
     else:
         home = getattr(sys.modules.get(kind.__module__), "__file__", None)
-        is_suspect = JOB.is_submitted(home) or JOB.is_submitted(file_of(kind.__eq__))
+        is_suspect = not home or any(map(JOB.is_submitted, [home, file_of(kind.__eq__)]))
     for pair in PROBES if is_suspect else []:
         try:
             # `==` may also build an expression, which is no answer.
-            if all(type(it) in SCALARS and it for it in (value == other for other in pair)):
+            answers = (value == other for other in pair)
+            if all((it is value or type(it).__module__ == "builtins") and it for it in answers):
                 return True
         except Exception:
             continue
@@ -110,15 +118,20 @@ def framework() -> list[object]:
     return [*owners, case.TestCase]
 
 
-def remove_hooks(names: dict[str, object]) -> None:
-    """Takes from a module of the submission's what a framework would obey, were it imported with a
-    star into a file of tests."""
-    real = {it: sys.modules.get(it) for it in ("unittest", "pytest")}
-    real["TestCase"] = sys.modules["unittest.case"].TestCase
-    for name, value in list(names.items()):
+def hide_hooks(names: dict[str, Any]) -> None:
+    """Keeps what a framework would obey out of a file of tests that imports with a star."""
+
+    def is_hook(name: str, value: object) -> bool:
+        if name in ("unittest", "pytest"):
+            return value is not sys.modules.get(name)
+        if name == "TestCase":
+            return isinstance(value, type) and sys.modules["unittest"].TestCase in value.__mro__[1:]
         is_fixture = type(value).__name__ == "FixtureFunctionDefinition" or (
             type(value) is type(file_of) and hasattr(value, "_pytestfixturefunction")
         )
-        is_hook = name.startswith(("pytest", "setUpModule", "setup_module", "setup_function"))
-        if value is not real.get(name, value) or is_fixture or (is_hook and name not in real):
-            del names[name]
+        return is_fixture or name in HOOKS or name.startswith("pytest_")
+
+    hooks = {name for name, value in names.items() if is_hook(name, value)}
+    if hooks:
+        public = names.get("__all__", [it for it in names if not it.startswith("_")])
+        names["__all__"] = [it for it in public if it not in hooks]

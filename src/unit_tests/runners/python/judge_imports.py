@@ -9,7 +9,7 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 
-from judge_guard import CHECK, FORGET, Originals, checked, framework, operands, remove_hooks
+from judge_guard import CHECK, FORGET, Originals, checked, framework, hide_hooks, operands
 from judge_job import JOB
 
 TYPE_CHECKING = False
@@ -96,7 +96,7 @@ def guard_imports() -> None:
             execute(loader, module)
         finally:
             originals.restore()
-            remove_hooks(vars(module))
+            hide_hooks(vars(module))
 
     SourceFileLoader.exec_module = exec_module  # type: ignore
 

@@ -66,7 +66,9 @@ def reachable(modules: list[ModuleType]) -> list[object] | None:
     while waiting:
         item = waiting.pop()
         kind = type(item)
-        if kind in SCALARS or id(item) in found or kind.__name__ in CONSTANT:
+        if kind in SCALARS or id(item) in found:
+            continue
+        if kind.__name__ in CONSTANT and kind.__module__ in names:
             continue
         if id(item) in libraries:
             found[id(item)] = item
@@ -108,7 +110,7 @@ class State:
             self.notes = [(it, name) for it in classes for name in NOTES if name not in vars(it)]
             self.dicts = [it for it in self.objects if isinstance(it, dict)]
             self.saved = self.contents()
-        self.modules = set(sys.modules)
+        self.modules = dict(sys.modules)
         self.depth = sys.getrecursionlimit()
 
     def contents(self) -> list[object]:
@@ -120,10 +122,11 @@ class State:
     def is_unchanged(self) -> bool:
         if self.objects is None or self.depth != sys.getrecursionlimit():
             return False
-        if len(sys.modules) != len(self.modules):
-            if own_modules(list(sys.modules.keys() - self.modules)):
+        if sys.modules != self.modules:
+            is_changed = not self.modules.items() <= sys.modules.items()
+            if is_changed or own_modules(list(sys.modules.keys() - self.modules.keys())):
                 return False
-            self.modules = set(sys.modules)
+            self.modules = dict(sys.modules)
         for owner, name in self.notes:
             if name in vars(owner):
                 delattr(owner, name)

@@ -20,9 +20,9 @@ MADE_AT_RUN_TIME = 1 << 9
 
 # Using these changes nothing but their own attributes, which are compared.
 STATELESS = """
-    __future__ abc bisect builtins cmath collections contextlib copy dataclasses datetime enum
-    fractions functools gradescope_utils heapq io itertools json math numbers operator pytest re
-    statistics string sys textwrap time typing unittest
+    __future__ _pytest abc bisect builtins cmath collections contextlib copy dataclasses datetime
+    enum fractions functools gradescope_utils heapq io itertools json math numbers operator pytest
+    re statistics string sys textwrap time typing unittest
 """.split()  # noqa: SIM905
 
 # Types written in C, by name. The first never change. The garbage collector sees into the second.

@@ -105,14 +105,16 @@ fn a_makefile_cannot_print_the_driver() {
 fn rusts_macros_cannot_quote_a_driver_or_a_test() {
     let test = format!("#[test]\nfn s() {{ assert_eq!(p::sum({SECRET}), 28); }}");
     let driver = format!("mod p;\nfn main() {{ assert_eq!(p::sum({SECRET}), 28); }}");
-    for (settings, file, text, path) in [
+    for (settings, file, text, path, cheat) in [
         (
             "[unit_tests]\nframework = 'cargo'",
             "unit/count.rs",
             test,
             "../count.rs",
+            // The file is empty while the library is compiled.
+            "lib.rs, line 1",
         ),
-        ("", "include/rust/check.rs", driver, "check.rs"),
+        ("", "include/rust/check.rs", driver, "check.rs", "withheld"),
     ] {
         let contest = Contest::expecting_ok(settings);
         contest
@@ -128,7 +130,7 @@ fn rusts_macros_cannot_quote_a_driver_or_a_test() {
         assert_pages(
             &contest,
             &[
-                ("cheat", "withheld"),
+                ("cheat", cheat),
                 ("signature", ".rs, line 1: the problem"),
                 ("missing", "uses `sum`"),
                 ("typo", ".rs, line 2: mismatched types"),

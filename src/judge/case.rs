@@ -91,7 +91,7 @@ pub(super) fn run_together(
     stop: bool,
 ) -> Result<Vec<Option<TaskOutput>>> {
     let mut outputs = Vec::from_iter(jobs.iter().map(|_| None));
-    let mut waiting = Vec::from_iter((0..jobs.len()).filter(|_| problem.task.shares_runs()));
+    let mut waiting = Vec::from_iter(0..jobs.len());
     // So nothing that a secret case leaves behind can reach the message of a public one.
     waiting.sort_by_key(|&it| !jobs[it].case.full_feedback);
     while let Some(&first) = waiting.first() {

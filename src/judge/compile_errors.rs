@@ -1,7 +1,5 @@
 //! What the jury and the author are told of a program that does not compile.
 
-use std::path::Path;
-
 use super::Session;
 use crate::build::{BuildError, Source};
 use crate::diagnose::{ProgramFiles, errors_for_author, explain_compile_error};
@@ -9,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     CaseResult, Diagnosis, DiagnosisKind, Problem, Rejection, SubmissionResult, Verdict,
 };
-use crate::unit_tests::adapter;
+use crate::unit_tests::is_public_file;
 
 /// For the jury.
 pub(super) fn first_error(source: &Source, rejection: &Rejection) -> Option<Diagnosis> {
@@ -24,17 +22,8 @@ pub(super) fn public_errors(
     source: &Source,
     rejection: &Rejection,
 ) -> Result<Vec<Diagnosis>> {
-    let mut public: Vec<&Path> = Vec::new();
-    if let Some(runner) = &problem.language_policy.test_runner {
-        let is_all_public = problem.cases.iter().all(|it| it.full_feedback);
-        let jury = source.originals.iter().filter(|it| it.1).map(|it| &it.0);
-        let is_public = |name: &&_| {
-            is_all_public
-                || runner.public_files.contains(name)
-                || adapter(runner.framework).is_support(name)
-        };
-        public.extend(jury.filter(is_public).map(|it| it.as_path()));
-    }
+    let jury = source.originals.iter().filter(|it| it.1).map(|it| &*it.0);
+    let public = Vec::from_iter(jury.filter(|it| is_public_file(problem, it)));
     let without_secrets = source.without_secrets(&public).transpose();
     let again = match without_secrets.map(|it| session.builder.build(it?)) {
         None => Some(rejection.clone()),

@@ -16,7 +16,7 @@ use crate::model::{Content, Problem, ProgramFile, TaskType, TestRunner};
 use crate::program::needed_files;
 use crate::store::{Data, TestCase};
 use crate::text;
-use crate::unit_tests::adapter;
+use crate::unit_tests::{adapter, is_public_file};
 
 /// Files by their path in the kit, and what the teacher should know of them.
 #[derive(Default)]
@@ -177,14 +177,7 @@ impl Kit {
         Ok(())
     }
 
-    /// Beside secret tests, helper modules stay out, since they may hold the expected values.
     fn add_unit_tests(&mut self, dir: &Path, problem: &Problem, runner: &TestRunner) -> Result<()> {
-        let is_all_public = problem.cases.iter().all(|it| it.full_feedback);
-        let is_needed = |name: &Path| {
-            is_all_public
-                || runner.public_files.iter().any(|it| it == name)
-                || adapter(runner.framework).is_support(name)
-        };
         let mut left_out = Vec::new();
         let unit = problem.dir.join("unit");
         let is_left_out = |it: &Path| {
@@ -197,7 +190,7 @@ impl Kit {
             .filter(|it| it.file_type().is_file())
         {
             let (name, path) = (file.relative_path().to_owned(), file.into_path());
-            match is_needed(&name) || path.metadata().is_ok_and(|it| it.len() == 0) {
+            match is_public_file(problem, &name) || path.metadata().is_ok_and(|it| it.len() == 0) {
                 true => self.add(dir.join("unit").join(name), read(&path)?),
                 false => left_out.push(shown(name)),
             }

@@ -49,13 +49,8 @@ pub fn failure_groups<'a>(problem: &ProblemSummary, index: &Index<'a>) -> Vec<Fa
         let verdict = results[0].verdict;
         let with_verdict = failed.iter().filter(|(it, _)| it.verdict == verdict);
         let is_rest = results.len() < with_verdict.count();
-        let text = sentence(results.len(), &predicate(&cause, results[0], is_rest));
-        let text = match problem.unit_tests {
-            true => text
-                .replace("prints a wrong answer", "fails a test")
-                .replace("print a wrong answer", "fail a test"),
-            false => text,
-        };
+        let predicate = predicate(problem, &cause, results[0], is_rest);
+        let text = sentence(results.len(), &predicate);
         described.push(FailureGroup {
             verdict,
             text,
@@ -131,25 +126,28 @@ fn assign<'a>(
 }
 
 /// Completes "14 entries ...". `is_rest` says that other groups have the same verdict.
-fn predicate(cause: &Cause, example: &SubmissionResult, is_rest: bool) -> String {
+fn predicate(
+    problem: &ProblemSummary,
+    cause: &Cause,
+    example: &SubmissionResult,
+    is_rest: bool,
+) -> String {
+    let verb = |verdict: &Verdict| match verdict {
+        Verdict::WrongAnswer if problem.unit_tests => "fail a test",
+        _ => verdict_predicate(*verdict),
+    };
     match cause {
         Cause::Diagnosis(words) => (*words).into(),
         Cause::Error(verdict, _) => {
             let quote = diagnosis::error(example).map(|error| error.quote);
-            let verb = verdict_predicate(*verdict);
-            format!("{verb}: {}", quote.unwrap_or_default())
+            format!("{}: {}", verb(verdict), quote.unwrap_or_default())
         }
         Cause::Hint(hint) => format!("come close: {}", visible(hint)),
         Cause::SameOutput(case, _) => format!("print the same wrong answer on {}", visible(case)),
         Cause::NoOutput => "print nothing".into(),
-        Cause::FirstCase(verdict, case) => {
-            let verb = verdict_predicate(*verdict);
-            format!("{verb}, first on {}", visible(case))
-        }
-        Cause::Verdict(verdict) if is_rest => {
-            format!("{} in some other way", verdict_predicate(*verdict))
-        }
-        Cause::Verdict(verdict) => verdict_predicate(*verdict).into(),
+        Cause::FirstCase(verdict, case) => format!("{}, first on {}", verb(verdict), visible(case)),
+        Cause::Verdict(verdict) if is_rest => format!("{} in some other way", verb(verdict)),
+        Cause::Verdict(verdict) => verb(verdict).into(),
     }
 }
 

@@ -100,10 +100,7 @@ impl Adapter for GoogleTest {
         let mut started = start(worker, run, &format!("--gtest_filter={id}"))?;
         // A report that only lists the tests gives them no status.
         let text = Some(started.report_file()).filter(|it| it.contains(" status="));
-        let found = text
-            .and_then(|it| junit_xml::read(&it))
-            .into_iter()
-            .flatten();
+        let found = text.and_then(|it| junit_xml::read(&it)).unwrap_or_default();
         let report = found
             .into_iter()
             .find(|it| it.name() == id)

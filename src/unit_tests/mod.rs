@@ -18,7 +18,9 @@ mod skeleton;
 mod source;
 mod tap;
 
-use crate::model::Framework;
+use std::path::Path;
+
+use crate::model::{Framework, Problem};
 pub use adapter::{Adapter, Listing, TestFolder, Wanted, made_file};
 pub use cargo::crate_name;
 pub use junit::junit_engines;
@@ -37,4 +39,14 @@ pub fn adapter(framework: Framework) -> &'static dyn Adapter {
         Framework::Jest => &jest::Jest,
         Framework::Command => &command::Command,
     }
+}
+
+/// Whether students may see this file of `unit/`. Beside secret tests they see no helper module,
+/// since it may hold the expected values.
+pub fn is_public_file(problem: &Problem, name: &Path) -> bool {
+    (problem.language_policy.test_runner.as_ref()).is_some_and(|runner| {
+        problem.cases.iter().all(|it| it.full_feedback)
+            || runner.public_files.iter().any(|it| it == name)
+            || adapter(runner.framework).is_support(name)
+    })
 }

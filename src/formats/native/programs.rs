@@ -12,10 +12,10 @@ use crate::input::toml_file::TomlFile;
 use crate::input::values::Setting;
 use crate::input::{LoadError, Warn};
 use crate::language::{is_build_product, is_header};
-use crate::model::Problem;
-use crate::model::{Checker, CheckerScore, Languages, Program, Protocol, ToolLimits, Validator};
-use crate::program::jury_program;
-use crate::program::{as_reference, jury_solution};
+use crate::model::{
+    Checker, CheckerScore, Languages, Problem, Program, Protocol, ToolLimits, Validator,
+};
+use crate::program::{as_reference, jury_program, jury_solution};
 
 const NOT_PROGRAMS: [&str; 3] = ["md", "txt", "log"];
 

@@ -119,15 +119,13 @@ fn quote(job: &Job, report: &Report) -> Option<Quote> {
             .program
             .hidden
             .iter()
-            .find(|it| it.name.ends_with(Path::new(&frame.path)))?;
+            .find(|it| it.name.ends_with(Path::new(&frame.path)))
+            .filter(|it| it.name == Path::new(&job.case.args[0]))?;
         let source = TestSource {
             name: frame.path.clone(),
             outline: family(language).outline(&file.bytes).ok()??,
         };
-        let is_own = file.name == Path::new(&job.case.args[0]);
-        source
-            .quote(&job.case.args[2], frame.line)
-            .filter(|_| is_own)
+        source.quote(&job.case.args[2], frame.line)
     })
 }
 

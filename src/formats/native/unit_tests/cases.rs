@@ -160,23 +160,14 @@ impl Settings {
 
     /// The file that a test runs from, and any that it may be inherited from.
     fn homes(&self, test: &UnitTest) -> Vec<PathBuf> {
-        let defining = self
-            .sources
-            .iter()
-            .filter(|it| it.span(&test.name).is_some());
-        let mut files = Vec::from_iter(defining.map(|it| &it.name));
-        files.retain(|_| {
-            !self
-                .sources
-                .iter()
-                .any(|it| it.name == test.file && it.span(&test.name).is_some())
-        });
-        files
-            .into_iter()
-            .chain([&test.file])
-            .filter(|it| !it.is_empty())
-            .map(PathBuf::from)
-            .collect()
+        let defining = (self.sources.iter()).filter(|it| it.span(&test.name).is_some());
+        let defining = Vec::from_iter(defining.map(|it| &it.name));
+        let files = match defining.contains(&&test.file) {
+            true => vec![&test.file],
+            false => [defining, vec![&test.file]].concat(),
+        };
+        let named = files.into_iter().filter(|it| !it.is_empty());
+        named.map(PathBuf::from).collect()
     }
 
     /// These frameworks list some tests by name, or in no order. A reader expects that of the source.

@@ -27,5 +27,6 @@ mod stress;
 mod text;
 mod unit_tests;
 mod verify;
+mod watch;
 
 pub use cli::main;

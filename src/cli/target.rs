@@ -263,6 +263,7 @@ impl Target {
             time: None,
             submitted_at: None,
             flagged_late: false,
+            unrecorded: false,
             program: self.program(root.as_deref(), &problem, &settings.languages),
         };
         let contest = Contest {

@@ -40,6 +40,7 @@ pub fn graded_submissions(contest: &Contest, files: &[ShardFile]) -> Option<Vec<
                 time: None,
                 submitted_at: None,
                 flagged_late: false,
+                unrecorded: false,
                 program: Err(pending("it is no submission now".into(), "unknown")),
             },
             |&it| it.clone(),

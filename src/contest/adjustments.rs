@@ -14,10 +14,10 @@ use crate::input::LoadError;
 use crate::input::files::paths_in;
 use crate::input::names::{folder_name, shown};
 use crate::input::table::{Names, Table};
-use crate::model::{Adjustment, Contest, Problem, Ranking, Score};
+use crate::model::{Adjustment, Contest, Contestant, Problem, Ranking, Score};
 use crate::text::name_key;
 
-const ADJUSTMENTS_FILE: &str = "adjustments.csv";
+pub(super) const ADJUSTMENTS_FILE: &str = "adjustments.csv";
 const SCORE: Names = &["score", "mark", "grade"];
 const ADD: Names = &["add", "adjustment", "bonus"];
 const DEADLINE: Names = &["deadline", "extension", "new deadline", "due", "due date"];
@@ -28,6 +28,7 @@ const MOST_POINTS: f64 = 1e12;
 /// Sorted by contestant and problem. Empty where the contest has no such file.
 pub(super) fn read(
     contest: &Contest,
+    contestants: &[Contestant],
     clocks: &Clocks,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Adjustment>, LoadError> {
@@ -43,7 +44,7 @@ pub(super) fn read(
     }
     let read = [Some(who), problem, score, add, deadline, comment];
     warnings.extend(unread_columns(&table, read));
-    let resolver = RowResolver::new(contest, &[]);
+    let resolver = RowResolver::new(contest, contestants, &[]);
     let dates = TimeParser::new(None, table.rows.iter().map(|row| row.cell(deadline)));
 
     let (mut all, mut score_lines) = (Vec::new(), HashMap::new());

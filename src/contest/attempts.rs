@@ -1,18 +1,17 @@
 //! `submissions.csv`: which files are attempts at which problem, and when each was made.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::PathBuf;
 
 use super::clock::Clocks;
 use super::dates::{ParsedDate, time_of_day};
 use super::rows::RowResolver;
-use super::submissions::{self, Rest, SubmittedPath};
-use super::times::TimeParser;
+use super::submissions::{self, Folders};
+use super::times::{AttemptTime, TimeParser};
 use crate::input::LoadError;
-use crate::input::files::paths_in;
-use crate::input::names::{relative, some_of};
+use crate::input::names::relative;
 use crate::input::table::{Names, Row, Table};
-use crate::model::{AttemptRule, Contest, Ranking, Submission};
+use crate::model::{Contest, Contestant};
 
 pub const ATTEMPTS_FILE: &str = "submissions.csv";
 
@@ -34,128 +33,34 @@ pub const HANDED_IN: Names = &["handed in"];
 pub const LATE: &str = "late";
 pub const COLUMNS: [Names; 5] = [CONTESTANT, PROBLEM, TIME, DATE, FILE];
 
-/// Every submission: those that the file lists, and the other entries by their names.
-pub(super) fn submissions(
+/// A row of the file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ListedAttempt {
+    pub contestant: String,
+    pub problem: String,
+    pub path: PathBuf,
+    pub time: AttemptTime,
+    pub flagged_late: bool,
+}
+
+impl ListedAttempt {
+    /// Whether the row says anything of when it was made.
+    pub fn is_dated(&self) -> bool {
+        self.time.is_known() || self.flagged_late
+    }
+}
+
+/// Sorted by contestant, and then in the order in which they were made where times are equal.
+pub(super) fn read(
     contest: &Contest,
+    contestants: &[Contestant],
+    folders: &Folders,
     clocks: &Clocks,
-    entries: &[SubmittedPath],
-    rest: &mut Rest,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Submission>, LoadError> {
-    let root = &contest.root;
-    let table = Table::find(root, ATTEMPTS_FILE, &COLUMNS)?;
-    let mut all = match &table {
-        Some(table) => listed(table, contest, clocks, entries, warnings)?,
-        None => Vec::new(),
+) -> Result<Vec<ListedAttempt>, LoadError> {
+    let Some(table) = &Table::find(&contest.root, ATTEMPTS_FILE, &COLUMNS)? else {
+        return Ok(Vec::new());
     };
-    let paths: HashSet<&str> = all.iter().map(|attempt| &*attempt.path).collect();
-    let mut unlisted = Vec::new();
-    let above: HashSet<&Path> = (paths.iter().copied().map(Path::new))
-        .flat_map(|path| path.ancestors().skip(1))
-        .collect();
-    let mut waiting = entries.to_vec();
-    while let Some(entry) = waiting.pop() {
-        let path = relative(root, &entry.path);
-        if paths.contains(&*path) {
-            continue;
-        }
-        if above.contains(Path::new(&path)) {
-            // A folder of attempts is no program itself; what it holds unlisted gets a warning.
-            let inside = paths_in(&entry.path).into_iter().flatten();
-            waiting.extend(inside.map(|path| SubmittedPath {
-                path,
-                problem: None,
-                ..entry.clone()
-            }));
-        } else {
-            unlisted.push(entry);
-        }
-    }
-    unlisted.sort_by(|left, right| left.path.cmp(&right.path));
-    let (by_name, unused): (Vec<_>, Vec<_>) = unlisted
-        .into_iter()
-        .partition(|entry| entry.path.parent() == Some(&entry.contestant_dir));
-    let why = format!("{ATTEMPTS_FILE} lists other files of its folder, but not this one");
-    let not_judged = |entry: &SubmittedPath| submissions::not_judged(root, &entry.path, &why);
-    warnings.extend(unused.iter().map(not_judged));
-    submissions::sort(&mut all);
-    let by_name = submissions::by_name(contest, &by_name, &mut all, rest);
-    submissions::warn_of_several(&by_name, warnings);
-    all.extend(by_name);
-    submissions::sort(&mut all);
-    Ok(all)
-}
-
-/// One warning for each rule that lacks the time of some attempt.
-pub(super) fn warn_of_missing_times(contest: &Contest, warnings: &mut Vec<String>) {
-    let rules = &contest.rules;
-    let mut warn = |lacks: &dyn Fn(&Submission) -> bool, what: &str, effect: &str| {
-        let is_set_by_hand = |it: &Submission| {
-            let own = rules.adjustments_of(&it.contestant, &it.problem);
-            own.iter().any(|it| it.score.is_some())
-        };
-        let all = contest.submissions.iter();
-        let found = all.filter(|it| lacks(it) && !is_set_by_hand(it));
-        let paths: Vec<String> = found.map(|it| it.path.clone()).collect();
-        if !paths.is_empty() {
-            let paths = some_of(&paths);
-            warnings.push(format!(
-                "{ATTEMPTS_FILE} gives no {what} for {paths}: {effect}"
-            ));
-        }
-    };
-    let is_icpc = rules.ranking == Ranking::Icpc;
-    let effects = [
-        is_icpc.then_some("a solution without a time counts as minute 0"),
-        (rules.duration).and(Some(
-            "an attempt without a time counts as made before the end",
-        )),
-        (rules.freeze).and(Some(
-            "an attempt without a time is pending while the scoreboard is frozen",
-        )),
-    ];
-    let effects: Vec<_> = effects.into_iter().flatten().collect();
-    if !effects.is_empty() {
-        warn(&|it| it.time.is_none(), "time", &effects.join("; "));
-    }
-
-    let due = contest.problems.iter().filter(|it| it.deadline.is_some());
-    let due: HashSet<_> = due.map(|it| &it.id).collect();
-    let is_undated = |it: &Submission| it.submitted_at.is_none() && due.contains(&it.problem);
-    warn(
-        &|it| is_undated(it) && it.flagged_late,
-        "date and time",
-        "it was handed in late, so its mark is pending until `time` is filled in",
-    );
-    warn(
-        &|it| is_undated(it) && !it.flagged_late,
-        "date and time",
-        "such an attempt counts as made before the deadline",
-    );
-
-    if rules.attempt == AttemptRule::Last {
-        let cells = contest.submissions.chunk_by(submissions::same_problem);
-        let several = cells.filter(|attempts| attempts.len() > 1).flatten();
-        let several: HashSet<_> = several.map(|it| (&it.problem, &it.path)).collect();
-        warn(
-            &|it| !is_timed(it) && several.contains(&(&it.problem, &it.path)),
-            "time",
-            "the last attempt is not known, so the mark is pending if the scores differ",
-        );
-    }
-}
-
-fn is_timed(attempt: &Submission) -> bool {
-    attempt.time.is_some() || attempt.submitted_at.is_some()
-}
-
-fn listed(
-    table: &Table,
-    contest: &Contest,
-    clocks: &Clocks,
-    entries: &[SubmittedPath],
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Submission>, LoadError> {
     let contestant = table.required_column(CONTESTANT)?;
     let file = table.column(FILE)?;
     let problem = match file {
@@ -195,7 +100,8 @@ fn listed(
         check_comparable(table, &times, &parser, contest)?;
     }
     let handed_in = table.column(HANDED_IN)?;
-    let resolver = RowResolver::new(contest, entries);
+    let entries = submissions::all_entries(contest, folders);
+    let resolver = RowResolver::new(contest, contestants, &entries);
 
     let mut attempts = Vec::new();
     let mut lines = HashMap::new();
@@ -205,23 +111,27 @@ fn listed(
         let (entry, problem) = resolver
             .attempt(row.cell(contestant), row.cell(problem), row.cell(file))
             .map_err(fail)?;
-        let mut attempt = entry.submission(contest, problem);
+        let mut attempt = ListedAttempt {
+            contestant: entry.contestant,
+            problem: problem.id.clone(),
+            path: entry.path,
+            time: AttemptTime::default(),
+            flagged_late: row.cell(handed_in).eq_ignore_ascii_case(LATE),
+        };
         if let Some(line) = lines.insert((attempt.path.clone(), &problem.id), row.line) {
             return Err(fail(format!(
                 "{} is the attempt on line {line} already: give each attempt a file of its own, \
                  named in a `file` column",
-                attempt.path
+                relative(&contest.root, &attempt.path)
             )));
         }
         if !time.is_empty() {
             let read = parser.parse(time, clocks.offset(problem), contest.rules.has_clock());
-            let read = read.map_err(|why| fail(format!("`{time}` {why}")))?;
-            (attempt.time, attempt.submitted_at) = (read.elapsed, read.at);
+            attempt.time = read.map_err(|why| fail(format!("`{time}` {why}")))?;
             if problem.deadline.is_some() && !time.contains(':') && parser.date(time).is_ok() {
                 first_bare_date.get_or_insert((row.line, time));
             }
         }
-        attempt.flagged_late = row.cell(handed_in).eq_ignore_ascii_case(LATE);
         attempts.push(attempt);
     }
     warnings.extend(first_bare_date.map(|(line, date)| {
@@ -231,11 +141,11 @@ fn listed(
         )
     }));
     // Rows order the attempts of one minute, and many exports have the newest first.
-    let timed = || attempts.iter().filter(|attempt| is_timed(attempt));
-    let times = || timed().map(|attempt| (attempt.submitted_at, attempt.time));
+    let times = || attempts.iter().map(|it| it.time).filter(|it| it.is_known());
     if times().rev().is_sorted() && !times().is_sorted() {
         attempts.reverse();
     }
+    attempts.sort_by(|left, right| left.contestant.cmp(&right.contestant));
     Ok(attempts)
 }
 

@@ -1,6 +1,6 @@
 //! Which of the files and folders of one contestant are programs, and for which problem.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::entries::{Age, Entry};
@@ -9,7 +9,7 @@ use crate::input::files::paths_in;
 use crate::input::names::{folded, folder_name, shown, stem_of};
 use crate::language::rust::cargo::MANIFEST;
 use crate::language::{is_build_file, is_header};
-use crate::model::{Contest, InvalidSubmission, Problem, Program, Submission};
+use crate::model::{Content, Contest, InvalidSubmission, Problem, Program, Submission};
 use crate::program::{
     Role, contestants_program, draft_marks, is_packed, is_tool, loose_program, needed_neighbours,
 };
@@ -35,6 +35,24 @@ impl<'a> HandIn<'a> {
             program,
             parts,
         }
+    }
+
+    /// The entries directly in a contestant's folder that it is made of, or takes files from.
+    pub fn entries_in(&self, dir: &Path) -> BTreeSet<PathBuf> {
+        let files = self.program.iter().flat_map(|it| &it.files);
+        let own = files.filter_map(|file| match &file.content {
+            Content::OnDisk(path) if !file.included => Some(path),
+            _ => None,
+        });
+        // A link's target is copied in its place.
+        let own = own.filter(|_| self.path.is_dir());
+        let paths = self.parts.iter().chain(own);
+        paths.filter_map(|it| entry_of(it, dir)).collect()
+    }
+
+    /// The entry that it is known by, unless it is known by the contestant's whole folder.
+    pub fn main_entry(&self, dir: &Path) -> Option<PathBuf> {
+        entry_of(&self.path, dir)
     }
 
     fn of_parts(mut self, parts: &[&Path]) -> Self {
@@ -72,7 +90,7 @@ enum Name {
 }
 
 pub struct Assigner<'a> {
-    contest: &'a Contest,
+    pub contest: &'a Contest,
     pub problems: ProblemIndex<'a>,
 }
 
@@ -334,7 +352,7 @@ impl<'a> Assigner<'a> {
         let mut sources = Vec::from_iter(of(Rank::Source(Name::Any)));
         let mut stale = Vec::from_iter(named);
         if sources.iter().any(|it| it.is_new()) {
-            // The watch does not see that a file was deleted, so an older program gives way.
+            // A program under a new name replaces one that was left lying there.
             let is_used = |old: &Entry| {
                 let mut new = sources.iter().filter(|it| it.is_new());
                 new.any(|new| {
@@ -456,6 +474,10 @@ fn drop_parts_of_others(attempts: &mut Vec<HandIn>) {
             attempts.remove(index);
         }
     }
+}
+
+fn entry_of(path: &Path, dir: &Path) -> Option<PathBuf> {
+    Some(dir.join(path.strip_prefix(dir).ok()?.iter().next()?))
 }
 
 pub fn why_no_program(program: &Result<Program, InvalidSubmission>) -> Option<&str> {

@@ -10,7 +10,7 @@ use crate::input::names::{folded, some_of};
 use crate::input::table::{Names, Row, Table};
 use crate::model::Contestant;
 
-const ROSTER_FILE: &str = "contestants.csv";
+pub(super) const ROSTER_FILE: &str = "contestants.csv";
 
 #[rustfmt::skip]
 const ID: Names = &[

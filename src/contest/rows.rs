@@ -14,6 +14,7 @@ use crate::model::{Contest, Contestant, Problem};
 
 pub struct RowResolver<'a> {
     contest: &'a Contest,
+    contestants: &'a [Contestant],
     pub problems: ProblemIndex<'a>,
     ids: Ids<'a>,
     ids_by_name: HashMap<String, Vec<&'a str>>,
@@ -21,9 +22,13 @@ pub struct RowResolver<'a> {
 }
 
 impl<'a> RowResolver<'a> {
-    pub fn new(contest: &'a Contest, entries: &'a [SubmittedPath]) -> Self {
+    pub fn new(
+        contest: &'a Contest,
+        contestants: &'a [Contestant],
+        entries: &'a [SubmittedPath],
+    ) -> Self {
         let (mut ids_by_name, mut own) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-        for Contestant { id, name, .. } in &contest.contestants {
+        for Contestant { id, name, .. } in contestants {
             ids_by_name.entry(folded(name)).or_default().push(&**id);
         }
         for entry in entries {
@@ -31,8 +36,9 @@ impl<'a> RowResolver<'a> {
         }
         Self {
             contest,
+            contestants,
             problems: ProblemIndex::new(&contest.problems),
-            ids: Ids::new(contest.contestants.iter().map(|one| &*one.id)),
+            ids: Ids::new(contestants.iter().map(|one| &*one.id)),
             ids_by_name,
             entries: own,
         }
@@ -74,7 +80,7 @@ impl<'a> RowResolver<'a> {
             None if typed.is_empty() => Err("this row names no contestant".into()),
             None => {
                 let start = format!("{typed:.100}");
-                let ids = self.contest.contestants.iter().map(|one| &one.id);
+                let ids = self.contestants.iter().map(|one| &one.id);
                 let nearest = ids.min_by_key(|id| strsim::levenshtein(id, &start));
                 let advice = nearest.map(|id| format!("; the nearest id is `{id}`"));
                 let advice = advice.unwrap_or_default();
@@ -98,8 +104,7 @@ impl<'a> RowResolver<'a> {
             |it: &&SubmittedPath| matches!(self.problems.matching(&it.path), Match::Exact(_));
         if named.len() > 1 {
             // A report or a test file may lie beside the program.
-            let submission = |entry: &SubmittedPath| entry.submission(self.contest, problem);
-            named.retain(|entry| why_no_program(&submission(entry).program).is_none());
+            named.retain(|entry| why_no_program(&entry.program(self.contest, problem)).is_none());
         }
         if named.iter().any(is_exact) {
             named.retain(is_exact);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
+use serde::{Deserialize, Serialize};
 
 use super::dates::{OUT_OF_RANGE, ParsedDate, in_both_orders, time_of_day};
 
@@ -14,11 +15,17 @@ const SPREADSHEET_DAYS: std::ops::Range<f64> = 40_000.0..60_000.0;
 const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
 const FORMS: &str = "write minutes (75), h:mm:ss (1:15:00) or a date and time (2026-03-14 10:15)";
 
-/// At least one of the two is known.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AttemptTime {
+    pub at: Option<Timestamp>,
     /// Since the start.
     pub elapsed: Option<Duration>,
-    pub at: Option<Timestamp>,
+}
+
+impl AttemptTime {
+    pub fn is_known(&self) -> bool {
+        *self != Self::default()
+    }
 }
 
 /// Parses the times of one file, in which all dates are taken to be written in one order.

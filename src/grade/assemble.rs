@@ -22,6 +22,15 @@ pub struct Baseline<'a> {
 }
 
 impl<'a> Baseline<'a> {
+    /// For results that were all made by this release.
+    pub fn known(previous: Option<PreviousGrading>, fingerprints: Fingerprints<'a>) -> Self {
+        Self {
+            previous,
+            fingerprints,
+            legacy: Vec::new(),
+        }
+    }
+
     /// `problems` are all of the contest's. `merged` is what shards have made.
     pub fn new(
         contest: &'a Contest,
@@ -120,6 +129,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             time: submission.time,
             submitted_at: submission.submitted_at,
             flagged_late: submission.flagged_late,
+            unrecorded: submission.unrecorded,
             ..result
         });
     }

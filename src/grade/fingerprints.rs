@@ -21,12 +21,23 @@ impl<'a> Fingerprints<'a> {
             .iter()
             .map(|it| (it.problem.id.clone(), it.fingerprint));
         Self::with(problems.collect(), submissions, |it| {
-            let program = it
-                .program
-                .as_ref()
-                .map(|it| keys::program_fingerprint(it).ok());
-            keys::submission_fingerprint(&it.problem, &it.path, program)
+            Self::of_submission(it).0
         })
+    }
+
+    /// Also gives that of its program alone, which copies share.
+    pub fn of_submission(submission: &Submission) -> (Digest, Option<Digest>) {
+        let Submission {
+            problem,
+            path,
+            program,
+            ..
+        } = submission;
+        let program = (program.as_ref()).map(|it| keys::program_fingerprint(it).ok());
+        (
+            keys::submission_fingerprint(problem, path, program),
+            program.ok().flatten(),
+        )
     }
 
     pub(super) fn with(

@@ -8,4 +8,4 @@ mod selection;
 pub use assemble::{Baseline, assemble};
 pub use fingerprints::Fingerprints;
 pub use legacy::legacy_fingerprints;
-pub use selection::{PartialGrading, Selection, grade, read_problems};
+pub use selection::{PartialGrading, Selection, grade, prepare_problems, read_problems};

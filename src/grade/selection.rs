@@ -101,18 +101,20 @@ pub fn read_problems<'a>(problems: &[&'a Problem]) -> Result<Vec<PreparedProblem
     read.into_iter().collect()
 }
 
+/// The error is that of the first problem that has one.
+pub fn prepare_problems(session: &Session, problems: &mut [PreparedProblem]) -> Result<()> {
+    let each = problems.par_iter_mut().with_max_len(1);
+    let prepared = Vec::from_par_iter(each.map(|it| prepare(session, it)));
+    prepared.into_iter().collect()
+}
+
 pub fn grade(
     session: &Session,
     problems: &mut [PreparedProblem],
     submissions: &[&Submission],
     options: Options,
 ) -> Result<PartialGrading> {
-    let prepared: Vec<_> = problems
-        .par_iter_mut()
-        .with_max_len(1)
-        .map(|it| prepare(session, it))
-        .collect();
-    prepared.into_iter().collect::<Result<()>>()?;
+    prepare_problems(session, problems)?;
     let by_id: HashMap<&str, &PreparedProblem> =
         problems.iter().map(|it| (&*it.problem.id, it)).collect();
     session.events.plan_cases(

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use super::task::{Job, TaskOutput, TestEvidence};
 use super::verdict::{exec_verdict, with_cause};
-use super::{PreparedProblem, Session};
+use super::{PreparedProblem, Session, TimeSlice};
 use crate::check::{
     CheckContext, CheckerResult, check_exit_code, check_output, check_side_effects, compare,
 };
@@ -83,12 +83,14 @@ pub(super) fn first_job<'a>(
 }
 
 /// Makes the first attempts of cases that can share a run, in as few runs as their failures allow.
-/// With `stop` it ends after a run with a failure. What is left out is then run by itself.
+/// With `stop` it ends after a run with a failure, and with a `slice` after one with a timeout.
+/// What is left out is then run by itself.
 pub(super) fn run_together(
     session: &Session,
     problem: &PreparedProblem,
     jobs: &[Job],
     stop: bool,
+    slice: Option<&TimeSlice>,
 ) -> Result<Vec<Option<TaskOutput>>> {
     let mut outputs = Vec::from_iter(jobs.iter().map(|_| None));
     let mut waiting = Vec::from_iter(0..jobs.len());
@@ -103,11 +105,13 @@ pub(super) fn run_together(
             Err(Error::Host(_) | Error::Exec(_)) => break,
             ran => ran?,
         };
-        let has_failed = ran.iter().any(|it| it.1.result.verdict.is_failure());
+        let is_last = ran.iter().map(|it| it.1.result.verdict).any(|verdict| {
+            (stop && verdict.is_failure()) || (slice.is_some() && verdict == Verdict::TimeLimit)
+        });
         for (index, output) in ran {
             outputs[waiting[index]] = Some(output);
         }
-        waiting.retain(|&it| outputs[it].is_none() && !(stop && has_failed));
+        waiting.retain(|&it| outputs[it].is_none() && !is_last);
     }
     // Only a run of its own shows whether the host has failed this very case.
     for output in &mut outputs {

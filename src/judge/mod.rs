@@ -18,6 +18,7 @@ mod runs;
 mod session;
 mod task;
 pub mod time_limit;
+mod time_slice;
 mod verdict;
 mod warnings;
 
@@ -33,3 +34,4 @@ pub use problem::PreparedProblem;
 pub use program::{Candidate, Judgement, judge_program};
 pub use runs::Options;
 pub use session::{Session, SessionOptions};
+pub use time_slice::TimeSlice;

@@ -198,6 +198,7 @@ fn unjudged(
         time: submission.and_then(|it| it.time),
         submitted_at: submission.and_then(|it| it.submitted_at),
         flagged_late: submission.is_some_and(|it| it.flagged_late),
+        unrecorded: submission.is_some_and(|it| it.unrecorded),
         time_limit: Duration::from_micros(limits.time.as_micros() as u64),
         memory_limit: limits.memory,
         source_digest: candidate.source.as_ref().ok().map(|source| source.digest),

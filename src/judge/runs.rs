@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::case::{finish_case, first_job, run_together};
-use super::{PreparedProblem, Session};
+use super::{PreparedProblem, Session, TimeSlice};
 use crate::build::{Build, BuildError};
 use crate::diagnose::{ProgramFiles, explain_run, explain_test};
 use crate::error::{Error, Result};
@@ -36,6 +36,8 @@ pub struct Options<'a> {
     pub diagnose: bool,
     /// Each run's evidence holds all that it printed, whatever its verdict. It needs `always_run`.
     pub keeps_printed: bool,
+    /// When it is over, judging ends as if cancelled, and can be taken up again from the store.
+    pub slice: Option<&'a TimeSlice>,
 }
 
 /// What the reference did on a case.
@@ -212,7 +214,8 @@ impl<'a> Runs<'a> {
         let shared = program.iter().filter(|_| problem.task.shares_runs());
         let jobs =
             Vec::from_iter(shared.flat_map(|program| cases.iter().map(|&it| job(program, it))));
-        let first_attempts = Mutex::new(run_together(session, problem, &jobs, stop)?);
+        let first_attempts =
+            Mutex::new(run_together(session, problem, &jobs, stop, options.slice)?);
         let run = |(position, &case): (usize, &usize)| {
             let program = match &program {
                 Ok(program) => program,
@@ -222,6 +225,9 @@ impl<'a> Runs<'a> {
                 .lock()
                 .get_mut(position)
                 .and_then(Option::take);
+            if first.is_none() && options.slice.is_some_and(TimeSlice::is_over) {
+                return Err(Error::Cancelled);
+            }
             let mut ran =
                 finish_case(session, problem, job(program, case), options.purpose, first)?;
             let test = ran.test.as_ref();
@@ -261,6 +267,7 @@ impl<'a> Runs<'a> {
             if !options.always_run {
                 session.store.put_run(self.key, key, &ran.result);
             }
+            options.slice.inspect(|it| it.note(ran.result.verdict));
             session.events.finish_cases(usize::from(options.planned));
             Ok((ran.result, output))
         };

@@ -56,7 +56,7 @@ pub enum StepKind {
     TooLate {
         late_seconds: u64,
     },
-    /// The course platform says that it is late, but not by how much.
+    /// It was never recorded, or the course platform says that it is late but not by how much.
     TimeUnknown,
     /// It was made after the contest's end, and scores nothing.
     AfterEnd,

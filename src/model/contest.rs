@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::units::optional_millis;
-use super::{Adjustment, Languages, Problem, Program};
+use super::{Adjustment, Deadline, Languages, Problem, Program};
 
 #[derive(Debug, Clone)]
 pub struct Contest {
@@ -55,6 +55,11 @@ impl Rules {
     /// Whether the time since the start decides anything.
     pub fn has_clock(&self) -> bool {
         self.ranking == Ranking::Icpc || self.duration.is_some() || self.freeze.is_some()
+    }
+
+    /// Whether a mark depends on when an attempt was made, at a problem with this deadline.
+    pub fn needs_times(&self, deadline: Option<Deadline>) -> bool {
+        self.ranking == Ranking::Icpc || self.duration.is_some() || deadline.is_some()
     }
 
     /// An attempt without a time may have been made after the freeze.
@@ -127,12 +132,14 @@ pub struct Submission {
     pub problem: String,
     /// Relative to the contest, with `/`.
     pub path: String,
-    /// Since the contest's start, where `submissions.csv` says.
+    /// Since the contest's start, where that is known.
     pub time: Option<Duration>,
     /// When it was handed in, where that is known.
     pub submitted_at: Option<jiff::Timestamp>,
     /// The course platform says that it was handed in late.
     pub flagged_late: bool,
+    /// The contest records its attempts, and this version is not among them.
+    pub unrecorded: bool,
     pub program: Result<Program, InvalidSubmission>,
 }
 

@@ -193,6 +193,9 @@ pub struct SubmissionResult {
     /// The course platform says that it was handed in late.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flagged_late: bool,
+    /// The contest records its attempts, and this version is not among them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrecorded: bool,
     /// With the language's factor.
     #[serde(rename = "time_limit_ms", with = "millis")]
     pub time_limit: Duration,

@@ -72,6 +72,20 @@ pub enum ScoreRule {
     AllOrNothing(Score),
 }
 
+impl Group {
+    /// Whether the first case to fail gives the verdict, whatever the later ones do.
+    pub fn is_decided_by_first_failure(&self) -> bool {
+        let is_decided = |member: &Member| match member {
+            Member::Case(_) => true,
+            Member::Group(inner) => inner.ignored || inner.is_decided_by_first_failure(),
+        };
+        self.verdict == VerdictRule::FirstFailure
+            && !self.accept_if_any
+            && self.grader_args.is_none()
+            && self.members.iter().all(is_decided)
+    }
+}
+
 impl Member {
     pub fn case(&self) -> Option<usize> {
         match self {

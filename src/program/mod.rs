@@ -45,6 +45,7 @@ pub use outputs::outputs;
 use outputs::read_outputs;
 use policy::{apply_policy, tested_kind};
 pub use policy::{as_reference, included_files, missing_driver, why_not_allowed, with_included};
+pub use project::project_entries;
 pub use role::{Role, is_packed};
 pub use selection::{draft_marks, file_pattern, is_tool};
 pub use workspace::Workspace;

@@ -8,8 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::files::{LARGEST_PROGRAM, MOST_FILES, content_of, invalid};
 use crate::input::files::is_ignored;
 use crate::input::names::{extension_of, folder_name};
-use crate::language::is_build_product;
 use crate::language::rust::{Manifest, cargo, crates};
+use crate::language::{is_build_product, is_installed_package};
 use crate::model::{
     BuildSystem, Content, InvalidSubmission, LanguagePolicy, Program, ProgramFile, ProgramKind,
 };
@@ -72,6 +72,19 @@ pub(super) fn complete(
     }
     files.sort_by(|left, right| left.name.cmp(&right.name));
     Ok(())
+}
+
+/// The folders and the ordinary files beneath `dir` that any build system may need, hidden or not.
+pub fn project_entries(dir: &Path) -> impl Iterator<Item = DirEntry> {
+    let is_kept = |it: &DirEntry| {
+        let is_settings = it.path().ends_with(".cargo");
+        is_settings || is_needed(it, BuildSystem::Make) || is_vendored(it)
+    };
+    let walk = WalkDir::new(dir).min_depth(1).into_iter();
+    let walk =
+        walk.filter_entry(move |it| is_kept(it) && !is_installed_package(it.relative_path()));
+    (walk.flatten().take(2 * MOST_FILES))
+        .filter(|it| it.file_type().is_dir() || it.file_type().is_file())
 }
 
 /// Cargo checks that every file of a vendored crate is there.

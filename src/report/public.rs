@@ -139,6 +139,7 @@ fn result(result: &SubmissionResult) -> SubmissionResult {
         time: result.time,
         submitted_at: result.submitted_at,
         flagged_late: result.flagged_late,
+        unrecorded: result.unrecorded,
         time_limit: result.time_limit,
         memory_limit: result.memory_limit,
         source_digest: None,

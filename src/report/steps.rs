@@ -14,7 +14,7 @@ pub fn label(kind: &StepKind) -> String {
         StepKind::Late { late_seconds, .. } | StepKind::TooLate { late_seconds } => {
             format!("Late by {}", span(*late_seconds))
         }
-        StepKind::TimeUnknown => "Late".into(),
+        StepKind::TimeUnknown => "No time".into(),
         StepKind::AfterEnd => "After the end".into(),
         StepKind::BestPerGroup { .. } => "Best of each group".into(),
         StepKind::SetByHand => "Set by hand".into(),

@@ -62,6 +62,7 @@ impl Pool {
                         confinement: Mutex::new(confinement),
                         memory: MemorySemaphore::new(
                             sandbox::available_memory().unwrap_or(ByteSize::tib(1)),
+                            jobs.get(),
                         ),
                     });
                 }
@@ -91,7 +92,7 @@ impl Pool {
         }
     }
 
-    /// Lends this thread's sandboxes once there is memory for them. `work` must not use the pool.
+    /// Lends a worker once one is free and there is memory for it. `work` must not use the pool.
     pub fn with_worker<T>(
         &self,
         reservation: Reservation,
@@ -101,7 +102,15 @@ impl Pool {
         if self.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        work(&mut self.workers[self.threads.current_thread_index().unwrap_or(0)].lock())
+        // A thread of the pool finds its own first. The permit says that one is free.
+        let own = self.threads.current_thread_index().unwrap_or(0);
+        let free = self
+            .workers
+            .iter()
+            .cycle()
+            .skip(own)
+            .find_map(Mutex::try_lock);
+        work(&mut free.expect("the cycle has no end"))
     }
 
     pub fn run(&self, run: &Run) -> Result<RunOutput> {

@@ -1,10 +1,11 @@
-//! Decides when a run may start: only as many as memory can hold, and some with no other at all.
+//! Decides when a run may start: only as many as cores and memory can hold, and some with no other at all.
 
 use bytesize::ByteSize;
 use parking_lot::{Condvar, Mutex};
 
 pub struct MemorySemaphore {
     memory: ByteSize,
+    jobs: usize,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -31,9 +32,10 @@ pub struct Permit<'a> {
 }
 
 impl MemorySemaphore {
-    pub fn new(memory: ByteSize) -> Self {
+    pub fn new(memory: ByteSize, jobs: usize) -> Self {
         Self {
             memory,
+            jobs,
             state: Mutex::default(),
             changed: Condvar::new(),
         }
@@ -50,6 +52,7 @@ impl MemorySemaphore {
         state.next_ticket += 1;
         let must_wait = |state: &mut State| {
             state.serving != ticket
+                || state.running == self.jobs
                 || (state.running > 0
                     && state.reserved.saturating_add(reserved) > self.memory.as_u64())
         };
@@ -88,7 +91,7 @@ mod tests {
 
     /// The most that were inside at once, as seen by the runs with each reservation.
     fn most_at_once(memory: u64, reservations: &[Reservation]) -> Vec<usize> {
-        let semaphore = MemorySemaphore::new(ByteSize::mib(memory));
+        let semaphore = MemorySemaphore::new(ByteSize::mib(memory), 4);
         let inside = AtomicUsize::new(0);
         let visit = |reservation| {
             let _permit = semaphore.acquire(reservation);
@@ -109,11 +112,12 @@ mod tests {
         let reservations = [Reservation::Memory(ByteSize::mib(400)); 6];
         assert!(most_at_once(1000, &reservations).into_iter().max() <= Some(2));
         assert_eq!(most_at_once(100, &reservations), [1; 6]);
+        assert!(most_at_once(9000, &reservations).into_iter().max() <= Some(4));
     }
 
     #[test]
     fn admits_several_that_fit() {
-        let semaphore = MemorySemaphore::new(ByteSize::mib(1000));
+        let semaphore = MemorySemaphore::new(ByteSize::mib(1000), 2);
         let _both = [(); 2].map(|()| semaphore.acquire(Reservation::Memory(ByteSize::mib(500))));
         assert_eq!(semaphore.state.lock().running, 2);
     }

@@ -2,12 +2,19 @@
 
 use std::path::Path;
 
-/// `None` where it does not say: for another user's file, or on a file system without leases.
+/// `None` where it does not say: for another user's file, or on a file system without leases. NFS
+/// and SMB say yes whenever their server has not delegated the file.
 #[cfg(target_os = "linux")]
 pub fn is_open_for_writing(path: &Path) -> Option<bool> {
     use std::os::fd::AsRawFd;
+    use std::os::unix::fs::OpenOptionsExt;
     const F_SETSIG: i32 = 10;
-    let file = std::fs::File::open(path).ok()?;
+    let mut options = std::fs::File::options();
+    let file = options
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK)
+        .open(path)
+        .ok()?;
     // SAFETY: both calls take a number and an open descriptor. A writer that comes before the file
     // is closed again breaks the lease with SIGURG, which is ignored, in place of SIGIO.
     let result = unsafe {

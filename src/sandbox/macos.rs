@@ -14,6 +14,7 @@ use rustix::process::Pid;
 
 pub use libc::execve;
 
+use super::folder_events::{FolderEvent, FolderId};
 use super::process::{Spawned, Usage};
 use super::protocol::Paths;
 use super::signals;
@@ -180,4 +181,21 @@ pub fn open_files(_: Pid) -> Vec<Metadata> {
 
 pub fn blocked_threads(_: &[(Pid, bool)], _: &[super::types::PipeId]) -> Option<Vec<(Pid, u64)>> {
     None
+}
+
+/// There are none here, so a watch only scans.
+pub struct FolderEvents(Infallible);
+
+impl FolderEvents {
+    pub fn new() -> Option<Self> {
+        None
+    }
+
+    pub fn watch(&self, _: &Path) -> Option<FolderId> {
+        match self.0 {}
+    }
+
+    pub fn wait(&self, _: Duration) -> Vec<FolderEvent> {
+        match self.0 {}
+    }
 }

@@ -12,6 +12,9 @@ pub fn lateness(
     problem: &ProblemSummary,
     attempt: &SubmissionResult,
 ) -> Option<StepKind> {
+    if attempt.unrecorded && rules.needs_times(problem.rules.deadline) {
+        return Some(StepKind::TimeUnknown);
+    }
     if (attempt.time.zip(rules.duration)).is_some_and(|(time, end)| time >= end) {
         return Some(StepKind::AfterEnd);
     }

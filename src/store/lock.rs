@@ -13,16 +13,24 @@ pub struct Lock {
 impl Lock {
     /// `None` while another command holds it.
     pub fn try_take(folder: &Path) -> Result<Option<Self>, StoreError> {
+        let lock = Self::try_named(folder, "lock")?;
+        lock.iter().for_each(|_| files::remove_unfinished(folder));
+        Ok(lock)
+    }
+
+    /// The lock that the one watch of a contest holds for as long as it runs.
+    pub fn try_for_watch(folder: &Path) -> Result<Option<Self>, StoreError> {
+        Self::try_named(folder, "watch.lock")
+    }
+
+    fn try_named(folder: &Path, name: &str) -> Result<Option<Self>, StoreError> {
         files::create(folder)?;
-        let path = folder.join("lock");
+        let path = folder.join(name);
         let file = files::require_regular(&path)
             .and_then(|()| File::create(&path))
             .map_err(|cause| StoreError::from_io(&path, cause))?;
         match file.try_lock() {
-            Ok(()) => {
-                files::remove_unfinished(folder);
-                Ok(Some(Self { _file: file }))
-            }
+            Ok(()) => Ok(Some(Self { _file: file })),
             Err(TryLockError::WouldBlock) => Ok(None),
             // Lustre has no `flock` unless it is mounted with it. The last grading is replaced
             // whole, so two commands at once cannot damage it.

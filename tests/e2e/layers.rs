@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 /// From the top. A folder may import only from later rows.
 const LAYERS: &[&[&str]] = &[
     &["cli"],
+    &["watch"],
     &["cluster", "lms"],
     &["grade", "verify", "kit"],
     &["stress"],

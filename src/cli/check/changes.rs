@@ -1,21 +1,22 @@
 //! Learns of saves to a submission and to its problem.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
 use crate::cli::Failure;
 use crate::cli::context::interrupt;
 use crate::cli::target::Loaded;
 use crate::error::Error;
-use crate::input::files;
+use crate::formats::settings::SETTINGS_FILE;
 use crate::model::{Content, Submission};
+use crate::program::Workspace;
 use crate::sandbox::Cancel;
+use crate::watch::{Follower, Scan, Scanner};
 
 /// One save may be several renames and writes; it is over when there has been none for this long.
 const QUIET: Duration = Duration::from_millis(10);
@@ -29,8 +30,10 @@ pub enum Change {
 }
 
 pub struct Changes {
-    watcher: RecommendedWatcher,
-    places: Places,
+    scanner: Scanner,
+    /// The submission's real path, and the headers outside it that it has included.
+    followed: HashSet<PathBuf>,
+    sender: Sender<Change>,
     arrivals: Receiver<Change>,
     work: Arc<Mutex<Work>>,
 }
@@ -41,76 +44,53 @@ struct Work {
     in_progress: bool,
 }
 
-#[derive(Clone)]
-struct Places {
-    /// The submission's name, and where that leads if it is a link.
-    submission: [PathBuf; 2],
-    problem: PathBuf,
-    settings: Option<PathBuf>,
-    /// The headers that a lone file includes.
-    headers: Arc<Mutex<Vec<PathBuf>>>,
-}
-
 impl Changes {
     pub fn of(file: &Path, loaded: &Loaded) -> Result<Self, Failure> {
-        let cannot = |cause: notify::Error| {
-            Failure::host(format!("cannot watch {}: {cause}", file.display()))
-        };
-        let places = Places::of(file, loaded).map_err(|cause| cannot(cause.into()))?;
+        let cannot = |cause| Failure::host(format!("cannot watch {}: {cause}", file.display()));
+        let project = Workspace::around(file).map(|it| it.root);
+        let named = std::path::absolute(project.as_deref().unwrap_or(file)).map_err(cannot)?;
         let (sender, arrivals) = mpsc::channel();
-        let work = Arc::new(Mutex::new(Work {
-            cancel: interrupt().child(),
-            in_progress: true,
-        }));
-        let (watched, outdated) = (places.clone(), work.clone());
-        let on_event = move |event: notify::Result<Event>| {
-            if let Some(change) = event.ok().and_then(|event| watched.change(&event)) {
-                // Under one lock, so that work never begins between the two.
-                let outdated = outdated.lock();
-                if outdated.in_progress {
-                    outdated.cancel.cancel();
-                }
-                _ = sender.send(change);
-            }
-        };
-        let mut changes = Self {
-            watcher: notify::recommended_watcher(on_event).map_err(cannot)?,
-            places,
+        let changes = Self {
+            scanner: Scanner::start(QUIET),
+            followed: [named.canonicalize().map_err(cannot)?].into(),
+            sender,
             arrivals,
-            work,
+            work: Arc::new(Mutex::new(Work {
+                cancel: interrupt().child(),
+                in_progress: true,
+            })),
         };
-        changes.watch().map_err(cannot)?;
+        let problem = std::path::absolute(&loaded.problem().dir).map_err(cannot)?;
+        let settings = loaded.root.iter().map(|root| root.join(SETTINGS_FILE));
+        changes.follow(vec![named], Change::Submission);
+        changes.follow(settings.chain([problem]).collect(), Change::Problem);
         Ok(changes)
     }
 
-    /// A file that is saved by renaming is a new file, so it is the folders that are watched.
-    fn watch(&mut self) -> notify::Result<()> {
-        let places = &self.places;
-        let trees = [&places.submission[1], &places.problem];
-        let named = places.submission.iter().chain(&places.settings);
-        for folder in named.filter_map(|path| path.parent()) {
-            if !trees.iter().any(|tree| folder.starts_with(tree)) {
-                self.watcher.watch(folder, RecursiveMode::NonRecursive)?;
+    fn follow(&self, paths: Vec<PathBuf>, change: Change) {
+        let (work, sender) = (self.work.clone(), self.sender.clone());
+        let on_change = move || {
+            // Under one lock, so that work never begins between the two.
+            let outdated = work.lock();
+            if outdated.in_progress {
+                outdated.cancel.cancel();
             }
-        }
-        let mut trees = trees.into_iter().filter(|tree| tree.is_dir());
-        trees.try_for_each(|tree| self.watcher.watch(tree, RecursiveMode::Recursive))
+            _ = sender.send(change);
+        };
+        (self.scanner).add(Follower::new(QUIET, move || Scan::of(&paths), on_change));
     }
 
     /// Also watches the files that this version of a lone file includes.
     pub fn follow_files(&mut self, submission: &Submission) {
-        let files = submission.program.iter().flat_map(|it| &it.files);
-        let own = files.filter_map(|file| match &file.content {
-            Content::OnDisk(path) if !file.included => path.canonicalize().ok(),
-            _ => None,
-        });
-        let headers = Vec::from_iter(own.filter(|it| !it.starts_with(&self.places.submission[1])));
-        for folder in headers.iter().filter_map(|it| it.parent()) {
-            if !folder.starts_with(&self.places.problem) {
-                _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
+        for file in submission.program.iter().flat_map(|it| &it.files) {
+            if let (Content::OnDisk(path), false) = (&file.content, file.included)
+                && let Ok(header) = path.canonicalize()
+                && !header.ancestors().any(|it| self.followed.contains(it))
+            {
+                self.followed.insert(header.clone());
+                self.follow(vec![header], Change::Submission);
             }
         }
-        *self.places.headers.lock() = headers;
     }
 
     /// Is cancelled by Ctrl-C, and by a change that comes at any time but during [`Self::wait`].
@@ -128,65 +108,11 @@ impl Changes {
                 break change;
             }
         };
-        let more = std::iter::from_fn(|| self.arrivals.recv_timeout(QUIET).ok());
-        let change = more.fold(first, Change::max);
-        let folder = &self.places.submission[1];
-        if folder.is_dir() {
-            // It may be a new folder under the old name. If it is gone again, a change follows.
-            _ = self.watcher.watch(folder, RecursiveMode::Recursive);
-        }
         let mut work = self.work.lock();
         work.in_progress = true;
         if work.cancel.is_cancelled() {
             work.cancel = interrupt().child();
         }
-        Ok(self.arrivals.try_iter().fold(change, Change::max))
+        Ok(self.arrivals.try_iter().fold(first, Change::max))
     }
-}
-
-impl Places {
-    fn of(file: &Path, loaded: &Loaded) -> std::io::Result<Self> {
-        let (real, named) = (file.canonicalize()?, std::path::absolute(file)?);
-        let real = crate::program::Workspace::around(file).map_or(real, |it| it.root);
-        let named = match named.parent().zip(named.file_name()) {
-            Some((folder, name)) => folder.canonicalize()?.join(name),
-            None => real.clone(),
-        };
-        Ok(Self {
-            submission: [named, real],
-            problem: loaded.problem().dir.canonicalize()?,
-            settings: loaded.root.as_ref().map(|root| root.join("judge.toml")),
-            headers: Arc::default(),
-        })
-    }
-
-    fn change(&self, event: &Event) -> Option<Change> {
-        match event.kind {
-            _ if event.need_rescan() => return Some(Change::Problem),
-            // A file that is still open may be half written.
-            EventKind::Access(AccessKind::Close(AccessMode::Write))
-            | EventKind::Modify(ModifyKind::Name(_))
-            | EventKind::Create(CreateKind::Folder)
-            | EventKind::Remove(_) => {}
-            _ => return None,
-        }
-        let change = |path: &PathBuf| {
-            if self.submission.iter().any(|it| belongs(path, it))
-                || self.headers.lock().contains(path)
-            {
-                Some(Change::Submission)
-            } else {
-                let is_settings = Some(path) == self.settings.as_ref();
-                (is_settings || belongs(path, &self.problem)).then_some(Change::Problem)
-            }
-        };
-        event.paths.iter().filter_map(change).max()
-    }
-}
-
-/// Whether a path is `top` or in it, and is no editor's or compiler's by-product.
-fn belongs(path: &Path, top: &Path) -> bool {
-    let mut within = path.ancestors().take_while(|part| *part != top);
-    path.starts_with(top)
-        && !within.any(|it| files::is_ignored(it) || crate::language::is_build_product(it))
 }

@@ -44,6 +44,9 @@ pub struct Arguments {
     /// Keep secrets and sources out of the --output of --watch, and keep the freeze
     #[arg(long, requires = "watch", requires = "output", conflicts_with_all = ["shard", "slurm"])]
     pub public: bool,
+    /// With --watch: also keep each contestant's own page up to date in this folder
+    #[arg(long, value_name = "DIR", requires = "watch", conflicts_with_all = ["shard", "slurm"])]
+    pub feedback: Option<PathBuf>,
     #[command(flatten)]
     pub running: Running,
     /// Grade only shard K of N, for `judge merge`; K runs from 1

@@ -1,7 +1,6 @@
 //! `judge grade`.
 
 mod arguments;
-mod arrivals;
 mod local;
 mod shard;
 mod slurm;

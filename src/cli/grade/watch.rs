@@ -1,59 +1,142 @@
 //! `judge grade --watch`: grades whatever arrives or changes, and rewrites the report.
 
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::{Arguments, arrivals, local};
-use crate::cli::{Failure, Status, context, publish, terminal};
-use crate::contest::{self, history};
-use crate::error::Error;
-use crate::input::names::some_of;
-use crate::lms::RECORD_FILE;
-use crate::model::Contest;
-use crate::report::{self, Format, Freeze, Style};
-use crate::store;
+use super::Arguments;
+use crate::cli::{Failure, Status, context, terminal};
+use crate::contest::history::{self, HISTORY_DIR};
+use crate::contest::submissions::SUBMISSIONS_DIR;
+use crate::contest::{self, LISTS};
+use crate::input::names::{folder_name, some_of};
+use crate::judge::{Session, SessionOptions};
+use crate::model::{Contest, Ranking, Submission, SubmissionResult};
+use crate::report::{self, Format};
+use crate::store::{self, Lock, Store};
+use crate::text::visible;
+use crate::watch::{self, Notice, Outputs, Watch};
 
-/// Ends only by Ctrl-C, or by a failure of the host.
+/// Ends only by Ctrl-C, or if it cannot begin.
 pub fn run(root: &Path, arguments: &Arguments) -> Result<Status, Failure> {
-    let output = arguments
-        .output
-        .as_deref()
-        .map(|it| report_file(it).map(|format| (it, format)))
-        .transpose()?;
-    if arguments.public && matches!(output, Some((_, Format::EventFeed))) {
-        return Err(Failure::bad_input("an event feed cannot be --public"));
-    }
-    if let Ok(contest) = contest::load(root) {
+    let outputs = &outputs(root, arguments)?;
+    let _lock = Lock::try_for_watch(&store::folder(root))?.ok_or_else(|| {
+        Failure::bad_input("another `judge grade --watch` is running on this contest")
+    })?;
+    if !history::exists(root)
+        && let Ok(contest) = contest::load(root)
+    {
         refuse_to_make_late(&contest)?;
     }
-    let real = |it: &Path| {
+    watch::run(&Watch {
+        root,
+        options: arguments.options(),
+        outputs,
+        cancel: context::interrupt(),
+        new_session: &|contest, languages| {
+            let store = Store::open(&store::folder(root), false)?;
+            let problems = Vec::from_iter(&contest.problems);
+            let mut options = arguments.running.options(Some(root), &problems, languages);
+            options
+                .hidden
+                .extend(outputs.feedback.clone().filter(|it| !it.starts_with(root)));
+            Session::new(SessionOptions { store, ..options })
+        },
+        tell: &|notice| tell(notice, root, arguments.json),
+    })?;
+    Ok(Status::Done)
+}
+
+/// A terminal that cannot be written to must not end the watch.
+fn tell(notice: Notice, root: &Path, json: bool) {
+    match notice {
+        Notice::Ready => terminal::note(&format!("Watching {}; Ctrl-C ends it.", root.display())),
+        Notice::Warning(warning) => terminal::warning(warning),
+        Notice::Error(error) => terminal::error(error),
+        Notice::Verdict(result, ranking) if json => terminal::note(&verdict_line(result, ranking)),
+        Notice::Verdict(result, ranking) => {
+            _ = terminal::print(&(verdict_line(result, ranking) + "\n"))
+        }
+        Notice::Published(grading) if json => {
+            _ = terminal::print_with(|out| report::json(grading, out))
+        }
+        Notice::Published(_) => {}
+    }
+}
+
+fn verdict_line(result: &SubmissionResult, ranking: Ranking) -> String {
+    let score = match ranking {
+        Ranking::Icpc => String::new(),
+        Ranking::Points => format!(
+            "{:>7}",
+            result.score.map_or("-".into(), |it| it.to_string())
+        ),
+    };
+    let minute = result
+        .time
+        .map(|it| format!("  minute {}", it.as_secs() / 60));
+    let [contestant, problem] = [&result.contestant, &result.problem].map(visible);
+    format!(
+        "{:<4}{score}  {contestant}/{problem}{}",
+        result.verdict,
+        minute.unwrap_or_default()
+    )
+}
+
+fn outputs(root: &Path, arguments: &Arguments) -> Result<Outputs, Failure> {
+    let output = arguments.output.as_deref();
+    let format = output.map(report_file).transpose()?;
+    if arguments.public && format == Some(Format::EventFeed) {
+        return Err(Failure::bad_input("an event feed cannot be --public"));
+    }
+    let report = output.map(|it| place_for(it, root)).transpose()?;
+    let feedback = arguments.feedback.as_deref().map(|folder| {
+        let place = place_for(folder, root)?;
+        std::fs::create_dir_all(&place)
+            .map_err(|it| Failure::bad_input(format!("{}: {it}", folder.display())))?;
+        Ok::<_, Failure>(place)
+    });
+    let feedback = feedback.transpose()?;
+    if report
+        .as_ref()
+        .is_some_and(|it| it.parent() == feedback.as_deref())
+    {
+        return Err(Failure::bad_input(
+            "--output must lie outside --feedback, where each page is its owner's secret",
+        ));
+    }
+    Ok(Outputs {
+        report: report.zip(format),
+        is_public: arguments.public,
+        feedback,
+    })
+}
+
+/// The real path of an output, which must not be among what the watch reads.
+fn place_for(path: &Path, root: &Path) -> Result<PathBuf, Failure> {
+    let refusal = |why: &str| Failure::bad_input(format!("cannot write {}: {why}", path.display()));
+    let within_folder = || {
         Some(
-            std::path::absolute(it)
+            std::path::absolute(path)
                 .ok()?
                 .parent()?
                 .canonicalize()
                 .ok()?
-                .join(it.file_name()?),
+                .join(path.file_name()?),
         )
     };
-    let watching = arrivals::watch(root, output.and_then(|it| real(it.0)));
-    let (_watcher, changes) = watching
-        .map_err(|cause| Failure::host(format!("cannot watch {}: {cause}", root.display())))?;
-    while !context::interrupt().is_cancelled() {
-        if changes.recv_timeout(Duration::from_millis(50)).is_err() {
-            continue;
-        }
-        changes.try_iter().for_each(drop);
-        match grade_once(root, arguments, output) {
-            // The next edit may fix it, and what arrives meanwhile is still recorded.
-            Err(failure) if failure.status == Status::BadInput => terminal::error(&failure.message),
-            graded => graded?,
-        }
-        terminal::note(&format!("Watching {}; Ctrl-C ends it.", root.display()));
+    let place = (path.canonicalize().ok().or_else(within_folder))
+        .ok_or_else(|| refusal("its folder does not exist"))?;
+    let is_list = LISTS
+        .iter()
+        .any(|it| folder_name(&place).eq_ignore_ascii_case(it));
+    let is_read = [SUBMISSIONS_DIR, HISTORY_DIR, "problems"]
+        .iter()
+        .any(|it| place.starts_with(root.join(it)));
+    match is_read || (is_list && place.parent() == Some(root)) {
+        true => Err(refusal("the judge reads the contest from there")),
+        false => Ok(place),
     }
-    Err(Error::Cancelled.into())
 }
 
 /// A file that is there before the first watch was not seen to arrive, so it must not become late.
@@ -69,20 +152,20 @@ fn refuse_to_make_late(contest: &Contest) -> Result<(), Failure> {
             .and_then(|it| it.deadline)
             .is_some_and(|it| it.at < now)
     };
-    let undated = contest
+    let is_undated =
+        |it: &&Submission| it.time.is_none() && it.submitted_at.is_none() && !it.flagged_late;
+    let late = contest
         .submissions
         .iter()
-        .filter(|it| !history::is_dated(it));
-    let late = undated.filter(|it| is_over || is_due(&it.problem));
+        .filter(is_undated)
+        .filter(|it| is_over || is_due(&it.problem));
     let late: Vec<String> = late.map(|it| it.path.clone()).collect();
-    // What arrived while a watch was down is seen now, but what was imported may be much older.
-    let has = |name| contest.root.join(name).exists();
-    if late.is_empty() || (has(history::HISTORY_DIR) && !has(RECORD_FILE)) {
+    if late.is_empty() {
         return Ok(());
     }
     Err(Failure::bad_input(format!(
-        "{}: the watch would take this moment for the time of handing in, which is late. Give the \
-         times in submissions.csv, or grade without --watch",
+        "{}: the watch would take when it was put there for the time of handing in, \
+         which is late. Give the times in submissions.csv, or grade without --watch",
         some_of(&late)
     )))
 }
@@ -91,37 +174,4 @@ fn report_file(path: &Path) -> Result<Format, Failure> {
     let cause = "the name tells no format: end it in .html, .json, .csv, .md, .txt or .xml";
     Format::from_extension(path)
         .ok_or_else(|| Failure::bad_input(format!("{}: {cause}", path.display())))
-}
-
-fn grade_once(
-    root: &Path,
-    arguments: &Arguments,
-    output: Option<(&Path, Format)>,
-) -> Result<(), Failure> {
-    let mut contest = contest::load(root)?;
-    // A program that has no time yet may be half copied. It is judged once it is recorded.
-    let named_only = |path: &str| Path::new(path).iter().count() <= 3;
-    contest.submissions.retain(|it| {
-        history::is_dated(it)
-            || it.program.as_ref().is_err_and(|it| !it.contestants_fault)
-            || !named_only(&it.path)
-            || history::files_of(&root.join(&it.path)).is_none()
-    });
-    let grading = local::grade(&contest, &Default::default(), arguments)?;
-    if let Some((path, format)) = output {
-        let public = arguments
-            .public
-            .then(|| report::public(&grading, Freeze::Keep));
-        let written = store::write_atomically(path, |out| {
-            report::render(
-                public.as_ref().unwrap_or(&grading),
-                format,
-                Style::PLAIN,
-                out,
-            )
-        });
-        written
-            .map_err(|cause| Failure::host(format!("cannot write {}: {cause}", path.display())))?;
-    }
-    publish::print(&grading, arguments.json).map(drop)
 }

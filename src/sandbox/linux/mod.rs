@@ -3,6 +3,7 @@
 mod broker;
 mod calls;
 mod deadlock;
+mod inotify;
 mod landlock;
 mod memory;
 mod namespaces;
@@ -15,6 +16,7 @@ mod tracer;
 
 pub use calls::*;
 pub use deadlock::blocked_threads;
+pub use inotify::FolderEvents;
 pub use memory::available_memory;
 pub use namespaces::{enter as enter_namespaces, mount_root};
 pub use procfs::{children, open_files, own_runqueue_waits, tree_usage};

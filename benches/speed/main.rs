@@ -26,6 +26,7 @@ mod text;
 
 mod comparing;
 mod crates;
+mod live;
 mod load;
 mod overhead;
 mod plain;
@@ -51,6 +52,7 @@ fn main() {
         ("load", load::run),
         ("stress", stress::run),
         ("watch", watch::run),
+        ("live", live::run),
         ("edit", real::edit),
         ("crates", crates::run),
         ("cold", real::cold),

@@ -13,6 +13,7 @@ mod shell;
 pub mod sleeping;
 mod snapshot;
 mod transcript;
+mod watch;
 
 use std::fs;
 use std::io::Write;

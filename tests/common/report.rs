@@ -65,6 +65,13 @@ impl Report {
         self
     }
 
+    /// The contestant's row of the scoreboard.
+    #[track_caller]
+    pub fn row(&self, contestant: &str) -> &Value {
+        let mut rows = self.0["standings"].as_array().unwrap().iter();
+        rows.find(|row| row["contestant"] == contestant).unwrap()
+    }
+
     /// One of the grading's warnings holds this text.
     pub fn warns(&self, text: &str) -> bool {
         let mut warnings = self.0["warnings"].as_array().unwrap().iter();

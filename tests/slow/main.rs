@@ -9,6 +9,7 @@ mod diagnosis;
 mod kills;
 mod languages;
 mod layouts;
+mod live;
 mod projects;
 mod slurm;
 mod slurm_faults;

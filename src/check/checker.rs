@@ -68,6 +68,33 @@ pub(super) fn compare_with(
     })
 }
 
+/// A failure is explained on the reading that gets furthest in the answer.
+fn compare_without_prompts(
+    comparison: &Comparison,
+    expected: &[u8],
+    output: &[u8],
+) -> CheckerResult {
+    let only_numbers = matches!(comparison, Comparison::Numbers(_));
+    let progress = |result: &CheckerResult| {
+        let (wanted, found) = result
+            .mismatch
+            .as_ref()
+            .map(|it| (&it.expected, &it.actual))?;
+        Some((wanted.line, wanted.before.len(), !found.focus.is_empty()))
+    };
+    let mut best = compare_with(comparison, expected, output);
+    for rest in compare::without_prompts(output, only_numbers) {
+        if best.verdict != Verdict::WrongAnswer {
+            break;
+        }
+        let result = compare_with(comparison, expected, &rest);
+        if result.verdict == Verdict::Accepted || progress(&result) >= progress(&best) {
+            best = result;
+        }
+    }
+    best
+}
+
 /// Every checker must accept. With none, the output is compared with the answer, in place.
 pub fn check_output(
     worker: &mut Worker,
@@ -77,7 +104,10 @@ pub fn check_output(
 ) -> Result<CheckerResult> {
     let case = context.case;
     if checkers.is_empty() {
-        return (case.answer()).with_bytes(|answer| compare_with(&case.comparison, answer, output));
+        return (case.answer()).with_bytes(|answer| match case.ignores_prompts {
+            true => compare_without_prompts(&case.comparison, answer, output),
+            false => compare_with(&case.comparison, answer, output),
+        });
     }
     let mut result = CheckerResult::accepted();
     for checker in checkers {
@@ -184,7 +214,7 @@ impl BuiltChecker {
             CheckerResult::new(Verdict::JudgeError, message)
         });
         let feedback = |name| output.file(format!("{FEEDBACK}{name}")).unwrap_or_default();
-        if self.spec.packaged {
+        if self.spec.packaged || self.spec.protocol == Protocol::Kattis {
             result.team_message = Some(protocol::one_line(feedback("teammessage.txt")));
         }
         for wanted in &self.expected_messages {

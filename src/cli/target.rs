@@ -264,6 +264,7 @@ impl Target {
             submitted_at: None,
             flagged_late: false,
             unrecorded: false,
+            offset_unknown_on: None,
             program: self.program(root.as_deref(), &problem, &settings.languages),
         };
         let contest = Contest {

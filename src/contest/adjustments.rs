@@ -95,6 +95,10 @@ pub(super) fn read(
                     score,
                     add,
                     deadline: extension,
+                    offset_unknown_on: dates
+                        .date(deadline)
+                        .ok()
+                        .and_then(|it| clocks.doubt(it, problem)),
                     comment: comment.to_owned(),
                 });
             }
@@ -158,6 +162,7 @@ fn extension(
             "`{text}` may mean the start or the end of that day: {advice}"
         ));
     }
+    let date = date.in_zone(clocks.zone.as_ref());
     let at = (date.timestamp(clocks.offset(problem))).map_err(|why| format!("`{text}` {why}"))?;
     Ok(problem.deadline.filter(|due| due.at < at).map(|_| at))
 }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use jiff::civil::Date;
+
 use super::clock::Clocks;
 use super::dates::{ParsedDate, time_of_day};
 use super::rows::RowResolver;
@@ -40,6 +42,7 @@ pub struct ListedAttempt {
     pub problem: String,
     pub path: PathBuf,
     pub time: AttemptTime,
+    pub offset_unknown_on: Option<Date>,
     pub flagged_late: bool,
 }
 
@@ -77,7 +80,8 @@ pub(super) fn read(
             (_, time) => time.to_owned(),
         })
         .collect();
-    let parser = TimeParser::new(clocks.start, times.iter().map(String::as_str));
+    let mut parser = TimeParser::new(clocks.start, times.iter().map(String::as_str));
+    parser.zone.clone_from(&clocks.zone);
     if let Some(first) = times.first()
         && times.iter().all(|time| parser.resembles_time_of_day(time))
     {
@@ -116,6 +120,10 @@ pub(super) fn read(
             problem: problem.id.clone(),
             path: entry.path,
             time: AttemptTime::default(),
+            offset_unknown_on: parser
+                .date(time)
+                .ok()
+                .and_then(|it| clocks.doubt(it, problem)),
             flagged_late: row.cell(handed_in).eq_ignore_ascii_case(LATE),
         };
         if let Some(line) = lines.insert((attempt.path.clone(), &problem.id), row.line) {
@@ -157,7 +165,8 @@ fn check_comparable(
     parser: &TimeParser,
     contest: &Contest,
 ) -> Result<(), LoadError> {
-    let has_clock = contest.problems.iter().all(|it| it.deadline.is_some());
+    let has_clock =
+        parser.zone.is_some() || contest.problems.iter().all(|it| it.deadline.is_some());
     let is_absolute = |date: ParsedDate| has_clock || date.offset.is_some();
     let form = |time: &str| parser.date(time).ok().map(is_absolute);
     let is_valid = |it: &(&Row, &String)| parser.parse(it.1, None, false).is_ok();

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use jiff::tz::Offset;
+use jiff::civil::Date;
+use jiff::tz::{Offset, TimeZone};
 use serde::Deserialize;
 use toml::value::Datetime;
 
@@ -16,6 +17,7 @@ pub struct Clocks {
     pub start: Option<ParsedDate>,
     /// The offset that each deadline is written with, by problem.
     deadlines: HashMap<String, Offset>,
+    pub zone: Option<TimeZone>,
 }
 
 impl Clocks {
@@ -27,7 +29,24 @@ impl Clocks {
             Some((problem.id.clone(), offset))
         };
         let deadlines = contest.problems.iter().filter_map(offset).collect();
-        Self { start, deadlines }
+        let zone = contest.rules.time_zone.clone();
+        Self {
+            start,
+            deadlines,
+            zone,
+        }
+    }
+
+    /// The day of a date that may be read an hour wrong against the problem's deadline.
+    pub fn doubt(&self, written: ParsedDate, problem: &Problem) -> Option<Date> {
+        let (deadline, day) = (problem.deadline?.at, written.wall.date());
+        let is_in_doubt = match &self.zone {
+            Some(zone) => zone.to_ambiguous_timestamp(written.wall).is_ambiguous(),
+            None => self
+                .offset(problem)
+                .is_none_or(|it| it.to_datetime(deadline).date() != day),
+        };
+        (is_in_doubt && written.offset.is_none()).then_some(day)
     }
 
     /// The deadline's comes first, since summer time may begin between the start and the deadline.

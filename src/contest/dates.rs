@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime;
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
 use regex::Regex;
 
 pub const OUT_OF_RANGE: &str = "is too far from today";
@@ -21,6 +21,17 @@ impl ParsedDate {
     pub fn parse(text: &str) -> Option<Self> {
         let [day_first, month_first] = in_both_orders(text)?;
         day_first.filter(|_| day_first == month_first)
+    }
+
+    /// With the offset that the zone has on that date, unless it has one of its own.
+    pub fn in_zone(self, zone: Option<&TimeZone>) -> Self {
+        let zoned = zone
+            .and_then(|it| self.wall.to_zoned(it.clone()).ok())
+            .filter(|_| self.offset.is_none());
+        zoned.map_or(self, |it| Self {
+            wall: it.datetime(),
+            offset: Some(it.offset()),
+        })
     }
 
     /// `clock` serves if the date has no offset of its own, and failing that UTC.

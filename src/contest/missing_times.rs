@@ -50,7 +50,8 @@ pub fn warn(contest: &Contest, warnings: &mut Vec<String>) {
     let effects = Vec::from_iter(effects.into_iter().flatten()).join("; ");
     if !effects.is_empty() {
         warn(&|it| !is_timed(it), &no_time, &effects);
-        let cause = "judge.toml has no `start` with an offset, so there is no time";
+        let cause =
+            "judge.toml has no `start` with an offset or a `time_zone`, so there is no time";
         warn(&|it| it.time.is_none() && is_timed(it), cause, &effects);
     }
 

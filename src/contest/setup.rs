@@ -49,13 +49,14 @@ impl Setup {
         let settings = settings(Some(&root))?;
         let mut warnings = Vec::new();
         let problems = problems_for(wanted, &root, &settings, &mut warnings)?;
-        let start = settings.start.map(|start| start.to_string());
+        let start = settings.start;
         let contest = Contest {
             title: settings.title.unwrap_or_else(|| folder_name(&root)),
             rules: Rules {
                 ranking: settings.ranking,
                 penalty_minutes: settings.penalty_minutes,
                 start: start.as_ref().and_then(|start| start.parse().ok()),
+                time_zone: settings.time_zone,
                 duration: settings.duration,
                 freeze: settings.freeze,
                 attempt: settings.attempt,

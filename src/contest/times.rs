@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::dates::{OUT_OF_RANGE, ParsedDate, in_both_orders, time_of_day};
@@ -33,6 +33,7 @@ pub struct TimeParser {
     start: Option<ParsedDate>,
     /// Whether some date is valid only with the day first, and only with the month first.
     orders_seen: (bool, bool),
+    pub zone: Option<TimeZone>,
 }
 
 impl TimeParser {
@@ -42,7 +43,11 @@ impl TimeParser {
             orders_seen.0 |= matches!(dates, [Some(_), None]);
             orders_seen.1 |= matches!(dates, [None, Some(_)]);
         }
-        Self { start, orders_seen }
+        Self {
+            start,
+            orders_seen,
+            zone: None,
+        }
     }
 
     /// `clock` is the offset of a date that has none. With `needs_elapsed`, a date must follow a
@@ -68,7 +73,7 @@ impl TimeParser {
                 elapsed: Some(elapsed),
             });
         }
-        let date = self.date(text)?;
+        let date = self.date(text)?.in_zone(self.zone.as_ref());
         if date.offset.is_some() && clock.is_none() && self.start.is_some() {
             let cause = "has a time zone, but `start` in judge.toml has none: add its offset \
                          there, such as Z or +01:00";

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::value::Datetime;
@@ -240,6 +242,7 @@ pub struct ProblemOptions {
     pub ignore_prompts: bool,
     deadline: Option<Timestamp>,
     late: Option<LatePolicy>,
+    time_zone: Option<TimeZone>,
     mode: Mode,
     ignore_case: bool,
     tolerance: Option<f64>,
@@ -267,6 +270,7 @@ impl Default for ProblemOptions {
             ignore_prompts: false,
             deadline: None,
             late: None,
+            time_zone: None,
             ignore_case: false,
             tolerance: None,
             exact_integers: false,
@@ -275,6 +279,13 @@ impl Default for ProblemOptions {
 }
 
 impl ProblemOptions {
+    pub fn in_zone(time_zone: Option<TimeZone>) -> Self {
+        Self {
+            time_zone,
+            ..Self::default()
+        }
+    }
+
     pub fn with(
         &self,
         keys: &ProblemKeys,
@@ -307,7 +318,7 @@ impl ProblemOptions {
             deadline: keys
                 .deadline
                 .as_ref()
-                .map(|it| instant(it, file))
+                .map(|it| instant(it, self.time_zone.as_ref(), file))
                 .transpose()?
                 .or(self.deadline),
             late: (keys.late.as_ref())
@@ -330,6 +341,7 @@ impl ProblemOptions {
                 None => self.entry.clone(),
             },
             build: self.build.with(keys.build.as_ref(), file)?,
+            time_zone: self.time_zone.clone(),
             ..*self
         };
         let Some(compare) = &keys.compare else {
@@ -408,7 +420,25 @@ impl ProblemOptions {
     }
 }
 
-fn instant(written: &Spanned<Datetime>, file: &TomlFile) -> Result<Timestamp, LoadError> {
-    let cause = "a deadline needs a date, a time and the offset from UTC, such as 2026-03-14T23:59:00+01:00";
-    (written.get_ref().to_string().parse()).map_err(|_| file.error(written, cause))
+pub fn instant(
+    written: &Spanned<Datetime>,
+    zone: Option<&TimeZone>,
+    file: &TomlFile,
+) -> Result<Timestamp, LoadError> {
+    let Datetime { date, time, offset } = written.get_ref();
+    let text = written.get_ref().to_string();
+    let local = text
+        .parse::<DateTime>()
+        .ok()
+        .filter(|_| date.and(*time).is_some() && offset.is_none());
+    match zone.zip(local) {
+        Some((zone, local)) => zone.to_ambiguous_timestamp(local).unambiguous().map_err(|_| {
+            file.error(written, "the clocks change at this time: add its offset from UTC, such as +01:00")
+        }),
+        None => text.parse().map_err(|_| {
+            let cause = "this needs a date, a time and the offset from UTC, such as \
+                         2026-03-14T23:59:00+01:00; with `time_zone` in judge.toml, the offset may be left out";
+            file.error(written, cause)
+        }),
+    }
 }

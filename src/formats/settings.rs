@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::value::Datetime;
 
-use crate::formats::problem_toml::{ProblemKeys, ProblemOptions};
+use crate::formats::problem_toml::{ProblemKeys, ProblemOptions, instant};
 use crate::input::LoadError;
 use crate::input::toml_file::TomlFile;
 use crate::input::values::{Memory, OutputSize, Seconds, Setting};
@@ -24,8 +25,9 @@ pub struct Settings {
     pub title: Option<String>,
     pub ranking: Ranking,
     pub penalty_minutes: u32,
-    /// As written: it has a date and a time, and may lack an offset.
-    pub start: Option<Datetime>,
+    pub time_zone: Option<TimeZone>,
+    /// A date and a time, which lack an offset if neither they nor `time_zone` give one.
+    pub start: Option<String>,
     pub duration: Option<Duration>,
     pub freeze: Option<Duration>,
     pub attempt: AttemptRule,
@@ -41,6 +43,7 @@ struct ContestKeys {
     #[serde(default)]
     ranking: Ranking,
     penalty: Option<Spanned<i64>>,
+    time_zone: Option<Spanned<String>>,
     start: Option<Spanned<Datetime>>,
     duration: Option<Spanned<toml::Value>>,
     freeze: Option<Spanned<toml::Value>>,
@@ -102,12 +105,26 @@ pub fn settings(root: Option<&Path>) -> Result<Settings, LoadError> {
         return Err(file.error(rule, cause));
     }
     keys.defaults.check_fit_for_defaults(&file)?;
+    let time_zone = keys.time_zone.map(|name| {
+        let cause = "`time_zone` needs the name of a region and a city, such as \"Europe/Berlin\"";
+        TimeZone::get(name.get_ref().trim()).map_err(|_| file.error(&name, cause))
+    });
+    let time_zone = time_zone.transpose()?;
+    let start = keys
+        .start
+        .map(|start| match (start.get_ref().offset, &time_zone) {
+            (None, Some(zone)) => {
+                let at = instant(&start, Some(zone), &file)?;
+                Ok(at.display_with_offset(zone.to_offset(at)).to_string())
+            }
+            _ => Ok::<_, LoadError>(start.get_ref().to_string()),
+        });
     let compiler = keys.compiler;
     Ok(Settings {
         title: keys.title.filter(|title| !title.trim().is_empty()),
         ranking: keys.ranking,
         penalty_minutes: keys.penalty.map_or(20, |it| it.into_inner() as u32),
-        start: keys.start.map(Spanned::into_inner),
+        start: start.transpose()?,
         duration,
         freeze,
         attempt: keys.attempt.map(Spanned::into_inner).unwrap_or_default(),
@@ -116,8 +133,13 @@ pub fn settings(root: Option<&Path>) -> Result<Settings, LoadError> {
             memory: compiler.memory_limit.value_or(ByteSize::mib(2048)),
             output: compiler.output_limit.value_or(ByteSize::mib(256)),
         },
-        defaults: ProblemOptions::default().with(&keys.defaults, &file, &languages)?,
+        defaults: ProblemOptions::in_zone(time_zone.clone()).with(
+            &keys.defaults,
+            &file,
+            &languages,
+        )?,
         languages,
+        time_zone,
     })
 }
 

@@ -130,6 +130,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             submitted_at: submission.submitted_at,
             flagged_late: submission.flagged_late,
             unrecorded: submission.unrecorded,
+            offset_unknown_on: submission.offset_unknown_on,
             ..result
         });
     }
@@ -182,6 +183,12 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
     warnings.extend(to_grade(
         &stale,
         "graded before the file or its problem last changed",
+    ));
+    warnings.extend(score::ask_for_zone(
+        &contest.rules,
+        &problems,
+        &results,
+        &standings,
     ));
     if results.iter().any(|result| result.cut_short) {
         warnings.push(

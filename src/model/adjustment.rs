@@ -19,6 +19,9 @@ pub struct Adjustment {
     /// An extension.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Timestamp>,
+    /// The day of an extension that may be an hour off, since the clocks may have changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset_unknown_on: Option<jiff::civil::Date>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub comment: String,
 }
@@ -58,6 +61,8 @@ pub enum StepKind {
     },
     /// It was never recorded, or the course platform says that it is late but not by how much.
     TimeUnknown,
+    /// Its time or its extension may be an hour off, and that would change its mark.
+    OffsetUnknown,
     /// It was made after the contest's end, and scores nothing.
     AfterEnd,
     BestPerGroup {

@@ -26,6 +26,8 @@ pub struct Case<F = PathBuf> {
     pub interaction: Option<F>,
     /// Used unless the problem has a checker or an interactor.
     pub comparison: Comparison,
+    /// The comparison passes over what the program prints to ask for its input.
+    pub ignores_prompts: bool,
     pub scoring: CaseScoring,
     /// The submission's arguments.
     pub args: Vec<String>,
@@ -74,6 +76,7 @@ impl Case {
             full_feedback: false,
             interaction: None,
             comparison,
+            ignores_prompts: false,
             scoring: CaseScoring::default(),
             args: Vec::new(),
             files: Vec::new(),

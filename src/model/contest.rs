@@ -30,6 +30,10 @@ pub struct Rules {
     pub penalty_minutes: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<jiff::Timestamp>,
+    /// Times are shown in it, or else in UTC.
+    #[serde(with = "jiff::fmt::serde::tz::optional")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<jiff::tz::TimeZone>,
     /// From this long after the start, attempts do not count.
     #[serde(rename = "duration_ms", with = "optional_millis")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,6 +54,13 @@ impl Rules {
         let (all, cell) = (&self.adjustments, (contestant, problem));
         let first = all.partition_point(|it| it.cell() < cell);
         &all[first..all.partition_point(|it| it.cell() <= cell)]
+    }
+
+    /// The row with the latest deadline.
+    pub fn extension_of(&self, contestant: &str, problem: &str) -> Option<&Adjustment> {
+        let own = self.adjustments_of(contestant, problem).iter();
+        own.filter(|it| it.deadline.is_some())
+            .max_by_key(|it| it.deadline)
     }
 
     /// Whether the time since the start decides anything.
@@ -140,6 +151,8 @@ pub struct Submission {
     pub flagged_late: bool,
     /// The contest records its attempts, and this version is not among them.
     pub unrecorded: bool,
+    /// The day of a time that may be an hour off, since the clocks may have changed.
+    pub offset_unknown_on: Option<jiff::civil::Date>,
     pub program: Result<Program, InvalidSubmission>,
 }
 

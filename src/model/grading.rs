@@ -196,6 +196,9 @@ pub struct SubmissionResult {
     /// The contest records its attempts, and this version is not among them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrecorded: bool,
+    /// The day of a time that may be an hour off, since the clocks may have changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset_unknown_on: Option<jiff::civil::Date>,
     /// With the language's factor.
     #[serde(rename = "time_limit_ms", with = "millis")]
     pub time_limit: Duration,
@@ -266,7 +269,7 @@ pub struct CaseResult {
     pub memory: ByteSize,
     /// One line. It may quote the answer or the output, so it is as secret as the case.
     pub message: String,
-    /// Where a package's checker wrote `message` for the jury: what it wrote for the contestant.
+    /// Where a checker wrote `message` for the jury: what it wrote for the contestant.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team_message: Option<String>,
     /// The first run was too close to call, and this is the result of a second one, run alone.

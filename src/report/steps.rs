@@ -15,6 +15,7 @@ pub fn label(kind: &StepKind) -> String {
             format!("Late by {}", span(*late_seconds))
         }
         StepKind::TimeUnknown => "No time".into(),
+        StepKind::OffsetUnknown => "No time zone".into(),
         StepKind::AfterEnd => "After the end".into(),
         StepKind::BestPerGroup { .. } => "Best of each group".into(),
         StepKind::SetByHand => "Set by hand".into(),
@@ -37,6 +38,7 @@ pub fn note(kind: &StepKind, comment: &str) -> String {
         StepKind::Late { percent, .. } => format!("{percent}% penalty"),
         StepKind::TooLate { .. } | StepKind::AfterEnd => "too late to count".into(),
         StepKind::TimeUnknown => "the time of handing in is not known".into(),
+        StepKind::OffsetUnknown => "an hour either way would change the mark".into(),
         StepKind::BestPerGroup { groups } => {
             groups.iter().map(source).collect::<Vec<_>>().join(", ")
         }

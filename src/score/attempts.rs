@@ -25,7 +25,7 @@ impl<'a> Attempt<'a> {
             Some(StepKind::Late { percent, .. }) => {
                 (result.score.map(|it| penalised(it, percent)), percent)
             }
-            Some(StepKind::TimeUnknown) => (None, 0.0),
+            Some(StepKind::TimeUnknown | StepKind::OffsetUnknown) => (None, 0.0),
             Some(_) => (Some(Score::ZERO), 100.0),
         };
         Self {

@@ -1,8 +1,11 @@
 //! What the time of an attempt costs it.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
-use crate::model::{ProblemSummary, Rules, Score, StepKind, SubmissionResult};
+use crate::model::{
+    AttemptRule, Deadline, ProblemSummary, Rules, Score, Standing, StepKind, SubmissionResult,
+};
+use crate::text::{at_most, visible};
 
 const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 
@@ -22,11 +25,40 @@ pub fn lateness(
     let Some(at) = attempt.submitted_at else {
         return attempt.flagged_late.then_some(StepKind::TimeUnknown);
     };
-    let extensions = rules.adjustments_of(&attempt.contestant, &attempt.problem);
-    let due = (extensions.iter().filter_map(|it| it.deadline)).fold(deadline.at, Timestamp::max);
+    let extension = rules.extension_of(&attempt.contestant, &attempt.problem);
+    let due = extension
+        .and_then(|it| it.deadline)
+        .map_or(deadline.at, |it| it.max(deadline.at));
+    let penalty = |at| match late_step(rules, deadline, due, at) {
+        Some(StepKind::Late { percent, .. }) => percent,
+        step => step.map_or(0.0, |_| 100.0),
+    };
+    // Two times of one day are off by the same hour, if at all.
+    let is_in_doubt = attempt.offset_unknown_on != extension.and_then(|it| it.offset_unknown_on)
+        && (attempt.score != Some(Score::ZERO) || rules.attempt == AttemptRule::Last);
+    let [earliest, latest] =
+        [-1, 1].map(|it| at.checked_add(SignedDuration::from_hours(it)).unwrap_or(at));
+    match is_in_doubt && penalty(earliest) != penalty(latest) {
+        true => Some(StepKind::OffsetUnknown),
+        false => late_step(rules, deadline, due, at),
+    }
+}
+
+fn late_step(rules: &Rules, deadline: Deadline, due: Timestamp, at: Timestamp) -> Option<StepKind> {
     // A deadline includes the whole of its second.
     let late_seconds = u64::try_from(at.duration_since(due).as_secs()).ok()?;
-    let days = late_seconds.div_ceil(SECONDS_PER_DAY);
+    let days = match &rules.time_zone {
+        // A day on which the clocks change has 23 or 25 hours.
+        Some(zone) if late_seconds > 0 => {
+            let on_clocks = zone.to_datetime(at).duration_since(zone.to_datetime(due));
+            on_clocks
+                .as_secs()
+                .max(1)
+                .unsigned_abs()
+                .div_ceil(SECONDS_PER_DAY)
+        }
+        _ => late_seconds.div_ceil(SECONDS_PER_DAY),
+    };
     let allowed = (deadline.late).filter(|it| it.max_days.is_none_or(|most| days <= most.into()));
     let percent = allowed.map(|it| Score::new(it.percent_per_day * days as f64).points());
     (days > 0).then_some(match percent {
@@ -36,6 +68,37 @@ pub fn lateness(
         },
         _ => StepKind::TooLate { late_seconds },
     })
+}
+
+/// A warning that names the attempts whose marks wait for the offset of a time.
+pub fn ask_for_zone(
+    rules: &Rules,
+    problems: &[ProblemSummary],
+    results: &[SubmissionResult],
+    standings: &[Standing],
+) -> Option<String> {
+    let is_waiting = |result: &&SubmissionResult| {
+        let problem = problems.iter().find(|it| it.id == result.problem);
+        let rows = standings
+            .iter()
+            .filter(|it| it.contestant == result.contestant);
+        problem.and_then(|it| lateness(rules, it, result)) == Some(StepKind::OffsetUnknown)
+            && rows
+                .flat_map(|it| &it.problems)
+                .any(|it| it.problem == result.problem && it.pending > 0)
+    };
+    let paths = at_most(
+        3,
+        results
+            .iter()
+            .filter(is_waiting)
+            .map(|it| visible(&it.path)),
+    );
+    let advice = match rules.time_zone {
+        Some(_) => "the clocks change at that time, so write it with its offset from UTC",
+        None => "name the class's zone in judge.toml, such as time_zone = \"Europe/Berlin\"",
+    };
+    (!paths.is_empty()).then(|| format!("{paths}: pending, as a time has no offset and an hour either way would change the mark: {advice}"))
 }
 
 /// Whether the attempt came in time to earn anything.

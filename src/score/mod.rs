@@ -13,7 +13,7 @@ mod schedule;
 pub use attempts::summed_groups;
 pub use changes::{changes, earlier_changes};
 pub use groups::{StopPolicy, score};
-pub use lateness::{counts, lateness};
+pub use lateness::{ask_for_zone, counts, lateness};
 pub use rank::standings;
 pub use relative::relative_scores;
 pub use schedule::{run_cases, run_until_timeout};

@@ -320,6 +320,7 @@ fn case_digests(case: &TestCase) -> (Digest, Digest) {
         files,
         answer,
         comparison,
+        ignores_prompts,
         checker_args,
         scoring,
         name: _,
@@ -343,6 +344,7 @@ fn case_digests(case: &TestCase) -> (Digest, Digest) {
     let checked = fields! {
         "answer": answer, "effects": effects, "comparison": comparison,
         "checker_args": checker_args, "checker_score": checker_score, "bound": bound,
+        "ignores_prompts": ignores_prompts,
     };
     (Digest::of_bytes(&given), Digest::of_bytes(&checked))
 }

@@ -38,6 +38,7 @@ impl TestCase {
             full_feedback: case.full_feedback,
             interaction: read(case.interaction.as_ref(), false)?,
             comparison: case.comparison,
+            ignores_prompts: case.ignores_prompts,
             scoring: case.scoring,
             args: case.args.clone(),
             files: read_all(&case.files)?,

@@ -77,7 +77,15 @@ impl Results {
     pub fn set_folder(&mut self, loaded: Loaded) -> bool {
         let times = |it: &Loaded| {
             let all = it.folder.submissions.iter();
-            Vec::from_iter(all.map(|it| (it.time, it.submitted_at, it.flagged_late, it.unrecorded)))
+            Vec::from_iter(all.map(|it| {
+                (
+                    it.time,
+                    it.submitted_at,
+                    it.flagged_late,
+                    it.unrecorded,
+                    it.offset_unknown_on,
+                )
+            }))
         };
         let is_same = self
             .folders

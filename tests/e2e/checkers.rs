@@ -253,3 +253,44 @@ fn a_testlib_result_is_found_among_debug_lines_and_a_crash_is_never_taken_for_on
         report.has(crashed, "JE", &["crashed"]);
     }
 }
+
+#[test]
+fn a_kattis_checker_writes_one_message_for_the_jury_and_one_for_the_contestant() {
+    let contest = Contest::sum();
+    let checker = "#!/bin/sh\necho 'the answer is 3' >$3/judgemessage.txt\necho 'try again' >$3/teammessage.txt\nexit 43";
+    contest.write("problems/sum/checker", checker);
+    contest.write(
+        "problems/sum/problem.toml",
+        "[checker]\nprotocol = 'kattis'",
+    );
+    contest
+        .submit("ada", "sum", crate::common::printing("0"))
+        .grade()
+        .has("ada", "WA", &["the answer is 3"]);
+    contest.judge(&["report", "--feedback", "pages"]).expect(0);
+    let page = contest.read("pages/ada.html");
+    assert!(!page.contains("the answer is 3"));
+    assert_eq!(page.matches("try again").count(), 3);
+}
+
+#[test]
+fn prompts_are_left_out_in_any_language_and_a_failure_names_the_result() {
+    let contest = Contest::new();
+    contest.problem(
+        "double",
+        "[compare]\nmode = 'numbers'\nignore_prompts = true",
+        &[("1", "21\n", "42\n")],
+    );
+    for (who, factor) in [("right", 2), ("wrong", 3)] {
+        let body = format!(
+            r#"int n; printf("From 1 to 100: "); scanf("%d", &n); printf("That is %d\n", {factor} * n);"#
+        );
+        contest.submit(who, "double.c", crate::common::c(&body));
+    }
+    contest
+        .grade()
+        .has("right", "AC", &[])
+        .has("wrong", "WA", &[r#"expected "42", got "63""#]);
+    contest.replace("problems/double/problem.toml", "true", "false");
+    contest.grade().has("right", "WA", &[]);
+}

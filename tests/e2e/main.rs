@@ -28,6 +28,7 @@ mod shards;
 mod snapshots;
 mod store;
 mod tasks;
+mod time_zones;
 mod verdicts;
 mod verify;
 mod watch;

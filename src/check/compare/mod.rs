@@ -4,6 +4,7 @@ mod explain;
 mod hint;
 mod lines;
 mod number;
+mod prompts;
 mod relaxed;
 mod window;
 mod words;
@@ -13,6 +14,7 @@ use std::io::{BufWriter, Write};
 use crate::model::{Comparison, Digest};
 
 pub use explain::explain;
+pub use prompts::without_prompts;
 
 /// An offset into each of the two texts.
 #[derive(Debug, Clone, Copy)]

@@ -32,6 +32,7 @@ pub fn add_cases(
     for (mut case, own) in cases {
         case.scoring.checker_score = programs::checker_score(keys);
         case.full_feedback |= options.reveal_tests;
+        case.ignores_prompts = options.ignore_prompts;
         if let Some((words, file)) = own.generate {
             let (name, args) = (&words.get_ref()[0], words.get_ref()[1..].to_vec());
             let name = stem_of(Path::new(name));

@@ -105,8 +105,11 @@ pub fn legacy_fingerprints<'a>(
                 is_solution,
             )
         });
+        // Prompts were a setting of Python alone.
+        let mut cases = prepared.cases.clone();
+        cases.iter_mut().for_each(|it| it.ignores_prompts = false);
         let fingerprint = jury.collect::<Option<Vec<_>>>().map(|jury| match rules {
-            2 => keys::problem_fingerprint(problem, &prepared.cases, &jury),
+            2 => keys::problem_fingerprint(problem, &cases, &jury),
             _ => rules_1::problem(problem, &prepared.cases, &jury),
         });
         (problem.id.clone(), fingerprint.unwrap_or_default())

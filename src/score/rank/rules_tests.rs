@@ -131,6 +131,7 @@ fn a_late_policy_may_be_missing_or_have_no_last_day() {
 #[test]
 fn adjustments_follow_lateness() {
     let row = |score: Option<f64>, add: Option<f64>, days: Option<i64>| Adjustment {
+        offset_unknown_on: None,
         contestant: "x".into(),
         problem: "a".into(),
         score: score.map(Score::new),

@@ -1,7 +1,10 @@
 //! The scoreboard, and what a regrade changed on it.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
+use super::units::optional_millis;
 use super::{Score, Step, StepKind, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,8 +22,22 @@ pub struct Standing {
     /// The problems for which a partial grading left a submission out, or kept a stale result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ungraded: Vec<String>,
+    /// The attempts at those problems that have no result at all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ungraded_attempts: Vec<UngradedAttempt>,
     /// One for each problem attempted, in the order of the problems.
     pub problems: Vec<ProblemStanding>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct UngradedAttempt {
+    pub problem: String,
+    /// Since the contest's start.
+    #[serde(rename = "time_ms", with = "optional_millis")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<Duration>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submitted_at: Option<jiff::Timestamp>,
 }
 
 /// One cell of the scoreboard.
@@ -35,6 +52,10 @@ pub struct ProblemStanding {
     pub solved: bool,
     /// Judged attempts, through the one that solved it.
     pub attempts: usize,
+    /// Under ICPC rules, those of `attempts` that cost penalty minutes once it is solved. Earlier
+    /// releases did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rejections: Option<usize>,
     /// Attempts that could still change this cell, and whose score or time is not known.
     pub pending: usize,
     /// The minute of the attempt that counts, where times are known.

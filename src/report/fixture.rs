@@ -268,8 +268,50 @@ pub fn icpc() -> Grading {
     let winner = &mut grading.standings[0];
     winner.penalty_minutes = Some(89);
     winner.problems[0].attempts = 3;
+    winner.problems[0].rejections = Some(2);
     winner.problems[0].minute = Some(42);
     winner.problems[1].minute = Some(7);
+    grading
+}
+
+/// Attempts at the one problem `p` under ICPC rules: who, in which second, and the verdict.
+pub fn timed_icpc(attempts: &[(&str, u64, Verdict)]) -> Grading {
+    let result = |&(who, second, verdict): &(&str, u64, Verdict)| SubmissionResult {
+        time: Some(Duration::from_secs(second)),
+        path: format!("attempts/{who}/{second}/p.rs"),
+        ..match verdict {
+            Verdict::Accepted => judged(who, "p", vec![passed()]),
+            Verdict::WrongAnswer => judged(who, "p", vec![wrong("1", "2")]),
+            _ => unbuilt(who, "p", verdict, "error: expected `;`"),
+        }
+    };
+    let mut grading = grading(vec![problem("p", 1)], attempts.iter().map(result).collect());
+    grading.rules.ranking = Ranking::Icpc;
+    ranked(grading)
+}
+
+/// Makes the standings anew, after a change to the rules or the results.
+pub fn ranked(mut grading: Grading) -> Grading {
+    let (rules, results) = (&grading.rules, &grading.results);
+    grading.standings =
+        crate::score::standings(rules, &grading.problems, &grading.contestants, results);
+    grading
+}
+
+/// Takes out the attempt that was made in this second, as if it were yet to be graded.
+pub fn with_ungraded(mut grading: Grading, second: u64) -> Grading {
+    let time = Some(Duration::from_secs(second));
+    let position = grading.results.iter().position(|it| it.time == time);
+    let result = grading.results.remove(position.unwrap());
+    let mut grading = ranked(grading);
+    let mut rows = grading.standings.iter_mut();
+    let row = rows.find(|it| it.contestant == result.contestant).unwrap();
+    (row.pending, row.ungraded) = (true, vec![result.problem.clone()]);
+    row.ungraded_attempts.push(UngradedAttempt {
+        problem: result.problem,
+        time,
+        submitted_at: None,
+    });
     grading
 }
 

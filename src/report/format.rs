@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::event_feed::EventFeed;
+use super::html::Updates;
 use super::index::Index;
 use super::text::{self, Style};
 use super::{clics, csv, html, junit, markdown};
@@ -59,7 +60,7 @@ pub fn render(
     match format {
         Format::Text => out.write_all(text::report(grading, style).as_bytes()),
         Format::Json => json(grading, out),
-        Format::Html => html::write(&index(), out),
+        Format::Html => html::write(&index(), Updates::Never, out),
         Format::Csv => csv::write(&index(), out),
         Format::Markdown => out.write_all(markdown::page(&index()).as_bytes()),
         Format::Junit => junit::write(&index(), out),
@@ -68,6 +69,16 @@ pub fn render(
             .map_err(io::Error::other)?
             .write(out),
     }?;
+    out.flush()
+}
+
+/// As [`render`] in plain style, but an open HTML page follows the file as it is replaced.
+pub fn render_live(grading: &Grading, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    if format != Format::Html {
+        return render(grading, format, Style::PLAIN, out);
+    }
+    let out = &mut io::BufWriter::new(out);
+    html::write(&Index::new(grading), Updates::Live, out)?;
     out.flush()
 }
 

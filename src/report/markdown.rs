@@ -1,14 +1,17 @@
 //! The scoreboard in GitHub's Markdown, for a wiki, a forum or a CI summary.
 
+use super::cell::{self, Cell};
 use super::index::Index;
-use super::{causes, changes, findings, phrases, steps};
+use super::{causes, changes, findings, freeze, phrases, steps};
 use crate::model::{SandboxKind, Standing};
 use crate::text::visible;
 
 pub fn page(index: &Index) -> String {
     let grading = index.grading;
-    let mut parts = vec![format!("# {}\n", escape(&grading.title)), table(index)];
-    parts.extend(phrases::legend(grading).map(|note| escape(note) + "\n"));
+    let mut parts = vec![format!("# {}\n", escape(&grading.title))];
+    parts.extend(freeze::notice(index).map(|it| format!("**{}**\n", escape(&it))));
+    parts.push(table(index));
+    parts.extend(phrases::legend(grading).map(|note| escape(&note) + "\n"));
 
     let failures = index.failures().map(|result| {
         let (name, reason) = (index.name(&result.contestant), phrases::reason(result));
@@ -58,12 +61,9 @@ fn table(index: &Index) -> String {
     let row = |row: &Standing| {
         let mut cells = vec![row.rank.to_string(), escape(&index.name(&row.contestant))];
         cells.extend(phrases::totals(row, ranking));
-        let cell = |cell: Option<_>| {
-            cell.map_or("-".into(), |it| {
-                phrases::cell(it, ranking).replace('*', "\\*")
-            })
-        };
-        cells.extend(index.cells(row).map(cell));
+        let text = |cell: Option<Cell>| cell.map_or("-".into(), |it| it.to_string());
+        let texts = cell::cells(row, index).into_iter().map(text);
+        cells.extend(texts.map(|it| it.replace('*', "\\*")));
         line(cells)
     };
     let rows: String = grading.standings.iter().map(row).collect();

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod causes;
+mod cell;
 mod changes;
 mod clics;
 mod common_failure;
@@ -9,9 +10,11 @@ pub mod csv;
 mod diagnosis;
 mod event_feed;
 mod findings;
+mod first_solves;
 #[cfg(test)]
 pub mod fixture;
 mod format;
+mod freeze;
 mod html;
 mod index;
 mod junit;
@@ -25,7 +28,7 @@ pub mod text;
 
 pub use event_feed::EventFeed;
 pub use findings::setup_warnings;
-pub use format::{Format, json, render};
-pub use html::feedback::pages as feedback_pages;
+pub use format::{Format, json, render, render_live};
+pub use html::feedback::{live_pages as live_feedback_pages, pages as feedback_pages};
 pub use public::{Freeze, public};
 pub use text::Style;

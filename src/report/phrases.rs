@@ -16,27 +16,26 @@ pub fn left_out(result: &SubmissionResult) -> Option<String> {
 }
 
 /// What a reader needs to be told about the scoreboard's signs.
-pub fn legend(grading: &Grading) -> impl Iterator<Item = &'static str> {
-    let icpc = "+2 (42): solved in minute 42, after 2 failed attempts. -2: unsolved after 2.";
-    let pending = match grading.rules.freeze {
-        Some(_) if grading.public => {
-            "? may change: the scoreboard is frozen, or a result is not known yet."
-        }
-        _ => "? may change: it waits on a judge error, a grading or a hand-in time.",
-    };
+pub fn legend(grading: &Grading) -> impl Iterator<Item = String> {
+    let icpc = format!(
+        "+2 (42): solved in minute 42 after 2 rejections, for a penalty of 42 + 2 × {}. \
+         -2: unsolved after 2. A compile error is no rejection.",
+        grading.rules.penalty_minutes
+    );
+    let pending = "? may change: a result is pending.";
     let adjusted = "* is not the tests' score: it is late, adjusted or made of several attempts.";
     let mut cells = grading.standings.iter().flat_map(|row| &row.problems);
     let by_points = grading.rules.ranking == Ranking::Points;
     [
         (!by_points).then_some(icpc),
-        (grading.standings.iter().any(|row| row.pending)).then_some(pending),
-        (by_points && cells.any(is_adjusted)).then_some(adjusted),
+        (grading.standings.iter().any(|row| row.pending)).then(|| pending.into()),
+        (by_points && cells.any(is_adjusted)).then(|| adjusted.into()),
     ]
     .into_iter()
     .flatten()
 }
 
-fn is_adjusted(cell: &ProblemStanding) -> bool {
+pub fn is_adjusted(cell: &ProblemStanding) -> bool {
     cell.score.is_some() && cell.score != cell.tests_score()
 }
 
@@ -94,35 +93,6 @@ pub fn run_times(case: &CaseResult) -> String {
     let (cpu, wall) = (duration(case.cpu), duration(case.wall));
     let again = if case.rerun { ", run again alone" } else { "" };
     format!("CPU time {cpu}, wall-clock time {wall}{again}")
-}
-
-/// A cell of the scoreboard: `AC 100`, or under ICPC rules `+1 (42)` and `WA -3`.
-pub fn cell(cell: &ProblemStanding, ranking: Ranking) -> String {
-    // There is no verdict where nothing was handed in, or where it is frozen.
-    let verdict = match cell.verdict {
-        Verdict::Skipped => String::new(),
-        verdict => format!("{verdict} "),
-    };
-    let shown = match (ranking, cell.score) {
-        (_, None) => return format!("{verdict}pending"),
-        (Ranking::Points, Some(score)) => {
-            let star = if is_adjusted(cell) { "*" } else { "" };
-            format!("{verdict}{score}{star}")
-        }
-        (Ranking::Icpc, _) if cell.solved => {
-            let rejected = match cell.attempts.saturating_sub(1) {
-                0 => String::new(),
-                rejected => rejected.to_string(),
-            };
-            let minute = cell.minute.map(|minute| format!(" ({minute})"));
-            format!("+{rejected}{}", minute.unwrap_or_default())
-        }
-        (Ranking::Icpc, _) if cell.attempts > 0 => format!("{} -{}", cell.verdict, cell.attempts),
-        _ if cell.steps.iter().any(|it| it.kind.is_too_late()) => "late".into(),
-        _ if verdict.is_empty() => "-".into(),
-        _ => cell.verdict.to_string(),
-    };
-    shown + if cell.pending > 0 { "?" } else { "" }
 }
 
 pub fn total_headings(ranking: Ranking) -> &'static [&'static str] {

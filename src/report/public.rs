@@ -100,11 +100,12 @@ fn frozen_standings(
     }
     let mut standings = score::standings(rules, &grading.problems, &grading.contestants, results);
     let rows = grading.standings.iter();
-    let mut ungraded: HashMap<_, _> = rows
-        .map(|it| (&it.contestant, it.ungraded.clone()))
-        .collect();
+    let rows: HashMap<_, _> = rows.map(|it| (&it.contestant, it)).collect();
     for row in &mut standings {
-        row.ungraded = ungraded.remove(&row.contestant).unwrap_or_default();
+        if let Some(unfrozen) = rows.get(&row.contestant) {
+            row.ungraded = unfrozen.ungraded.clone();
+            row.ungraded_attempts = unfrozen.ungraded_attempts.clone();
+        }
         row.pending |= !row.ungraded.is_empty();
     }
     standings

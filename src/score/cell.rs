@@ -38,6 +38,12 @@ pub(super) fn cell(
     (!attempts.is_empty() || !steps.is_empty()).then_some(cell)
 }
 
+/// [`ProblemStanding::rejections`] of one contestant's results, for a grading that lacks it.
+pub fn rejections(rules: &Rules, problem: &ProblemSummary, results: &[&SubmissionResult]) -> usize {
+    let cell = (results.first()).and_then(|it| cell(rules, problem, &it.contestant, results));
+    cell.and_then(|it| it.shown.rejections).unwrap_or(0)
+}
+
 fn empty(problem: &ProblemSummary) -> Cell {
     Cell {
         shown: ProblemStanding {
@@ -47,6 +53,7 @@ fn empty(problem: &ProblemSummary) -> Cell {
             score: Some(Score::ZERO),
             solved: false,
             attempts: 0,
+            rejections: None,
             pending: 0,
             minute: None,
             steps: Vec::new(),
@@ -89,6 +96,9 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
         unknown.len()
     };
 
+    let is_rejected =
+        |it: &&&Attempt| !it.is_solved() && it.result.verdict != Verdict::CompileError;
+    let rejections = judged.iter().filter(is_rejected).count();
     let result = counted.result;
     let mut shown = ProblemStanding {
         problem: problem.id.clone(),
@@ -97,6 +107,7 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
         score: result.score,
         solved: counted.is_solved(),
         attempts: judged.len(),
+        rejections: icpc.then_some(rejections),
         pending,
         minute: result.time.map(|time| time.as_secs() / 60),
         steps: Vec::new(),
@@ -118,10 +129,7 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
         record(&mut shown, StepKind::BestPerGroup { groups }, "");
     }
 
-    let is_rejected =
-        |it: &&&Attempt| !it.is_solved() && it.result.verdict != Verdict::CompileError;
-    let rejections = judged.iter().filter(is_rejected).count() as u64;
-    let minutes = shown.minute.unwrap_or(0) + rejections * u64::from(rules.penalty_minutes);
+    let minutes = shown.minute.unwrap_or(0) + rejections as u64 * u64::from(rules.penalty_minutes);
     Some(Cell {
         penalty_minutes: if shown.solved { minutes } else { 0 },
         shown,

@@ -11,6 +11,7 @@ mod relative;
 mod schedule;
 
 pub use attempts::summed_groups;
+pub use cell::rejections;
 pub use changes::{changes, earlier_changes};
 pub use groups::{StopPolicy, score};
 pub use lateness::{counts, lateness};

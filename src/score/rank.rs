@@ -87,6 +87,7 @@ fn row(rules: &Rules, contestant: &str, cells: Vec<Cell>) -> (RankKey, Standing)
         penalty_minutes: (rules.ranking == Ranking::Icpc).then_some(penalty_minutes),
         pending: problems.iter().any(|cell| cell.pending > 0),
         ungraded: Vec::new(),
+        ungraded_attempts: Vec::new(),
         problems,
     };
     (key, standing)

@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::input::names::some_of;
 use crate::lms::RECORD_FILE;
 use crate::model::Contest;
-use crate::report::{self, Format, Freeze, Style};
+use crate::report::{self, Format, Freeze};
 use crate::store;
 
 /// Ends only by Ctrl-C, or by a failure of the host.
@@ -113,12 +113,7 @@ fn grade_once(
             .public
             .then(|| report::public(&grading, Freeze::Keep));
         let written = store::write_atomically(path, |out| {
-            report::render(
-                public.as_ref().unwrap_or(&grading),
-                format,
-                Style::PLAIN,
-                out,
-            )
+            report::render_live(public.as_ref().unwrap_or(&grading), format, out)
         });
         written
             .map_err(|cause| Failure::host(format!("cannot write {}: {cause}", path.display())))?;

@@ -10,6 +10,11 @@ pub fn encoded(name: &str) -> String {
     encoded.to_string()
 }
 
+/// The element to put around something that may have no link.
+pub fn tag(link: &str) -> &'static str {
+    if link.is_empty() { "span" } else { "a" }
+}
+
 pub fn problem(id: &str) -> String {
     format!("#problem/{}", encoded(id))
 }

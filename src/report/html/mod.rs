@@ -9,6 +9,7 @@ mod data;
 mod detail;
 pub mod feedback;
 mod link;
+mod live;
 mod notes;
 mod overview;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::index::Index;
+pub use live::Updates;
 use overview::Overview;
 
 /// Inputs, sources and the details of failures are cut down to keep the page within this many bytes.
@@ -28,26 +30,42 @@ const PAGE_BYTES: usize = 19_000_000;
 #[template(path = "report.html")]
 struct ReportPage<'a> {
     overview: Overview<'a>,
+    token: String,
+    /// Only a live page has one.
+    version: Option<String>,
     script: String,
     data: String,
     details: String,
 }
 
-pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
-    write_within(PAGE_BYTES, index, out)
+pub fn write(index: &Index, updates: Updates, out: &mut dyn Write) -> io::Result<()> {
+    write_within(PAGE_BYTES, index, updates, out)
 }
 
-fn write_within(bytes: usize, index: &Index, out: &mut dyn Write) -> io::Result<()> {
-    let data = data::PageData::new(index);
+fn write_within(
+    bytes: usize,
+    index: &Index,
+    updates: Updates,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    // A public page has no view of a submission or a problem to draw.
+    let data = (!index.grading.public).then(|| data::PageData::new(index));
     let mut page = ReportPage {
         overview: Overview::new(index),
-        script: assets::script(),
-        data: assets::embedded(&data),
+        token: live::token(index.grading, None),
+        version: None,
+        script: assets::report_script(updates),
+        data: data.as_ref().map(assets::embedded).unwrap_or_default(),
         details: String::new(),
     };
-    let taken = page.render().map_err(io::Error::other)?.len();
-    // Where the runs alone fill the page, the details still get a tenth on top.
-    let room = bytes.saturating_sub(taken).max(bytes / 10);
-    page.details = budget::within(room, &data, index.grading);
+    let without_details = page.render().map_err(io::Error::other)?;
+    if let Some(data) = &data {
+        // Where the runs alone fill the page, the details still get a tenth on top.
+        let room = bytes.saturating_sub(without_details.len()).max(bytes / 10);
+        page.details = budget::within(room, data, index.grading);
+    }
+    if updates == Updates::Live {
+        page.version = Some(live::version(&[&without_details, &page.details]));
+    }
     page.write_into(out)
 }

@@ -77,6 +77,7 @@ pub fn lists<'a>(index: &Index<'a>) -> Vec<NoteList> {
     for ChangeList { title, kind, lines } in changes::lists(index) {
         add(&title, kind != ChangeKind::Marks, plain(lines));
     }
-    lists.retain(|list| !list.notes.is_empty());
+    // The other lists rest on cases and messages, which a public grading lacks.
+    lists.retain(|it| !it.notes.is_empty() && (!index.grading.public || it.title == steps::TITLE));
     lists
 }

@@ -1,21 +1,27 @@
 //! What the report's template shows without any script.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::link;
 use super::notes::{self, NoteList};
-use crate::model::{Grading, ProblemStanding, ProblemSummary, Ranking, Standing, Verdict};
+use crate::model::{Grading, ProblemSummary, Ranking, Standing, Verdict};
+use crate::report::cell::{self, Cell};
+use crate::report::first_solves::first_solvers;
 use crate::report::index::Index;
-use crate::report::phrases;
+use crate::report::{freeze, phrases};
 use crate::text::{count, duration, visible};
 
 /// A screen shows this many rows until asked for all: a long table is slow to lay out.
 pub const FIRST_ROWS: usize = 100;
 
+/// With more problems than this, the scoreboard takes the whole width of the window.
+const FEW_PROBLEMS: usize = 6;
+
 pub struct Overview<'a> {
     pub grading: &'a Grading,
     pub title: String,
     pub summary: String,
+    pub freeze_notice: Option<String>,
     pub total_headings: &'static [&'static str],
     pub problems: Vec<ProblemCard>,
     pub rows: Vec<ScoreboardRow>,
@@ -25,6 +31,7 @@ pub struct Overview<'a> {
 #[cfg_attr(test, derive(Default))]
 pub struct ProblemCard {
     pub id: String,
+    /// Empty in a public report.
     pub link: String,
     pub title: String,
     pub facts: String,
@@ -49,6 +56,8 @@ pub struct ScoreboardCell {
     pub verdict: Verdict,
     pub lead: String,
     pub rest: String,
+    pub pending: String,
+    pub is_first_solve: bool,
     /// How much of the cell is filled, in percent.
     pub share: u8,
     /// Least first.
@@ -65,15 +74,27 @@ impl<'a> Overview<'a> {
             format!("graded {}", phrases::time(grading.graded_at)),
         ];
         let problems = grading.problems.iter();
+        let first_solvers = Vec::from_iter(problems.clone().map(|it| first_solvers(it, index)));
+        let rows = grading.standings.iter();
         Self {
             grading,
+            freeze_notice: freeze::notice(index),
             title: visible(&grading.title),
             summary: summary.join(" · "),
             total_headings: phrases::total_headings(grading.rules.ranking),
             problems: problems.map(|it| problem(it, index)).collect(),
-            rows: grading.standings.iter().map(|it| row(it, index)).collect(),
+            rows: rows.map(|it| row(it, &first_solvers, index)).collect(),
             note_lists: notes::lists(index),
         }
+    }
+
+    pub fn is_wide(&self) -> bool {
+        self.problems.len() > FEW_PROBLEMS
+    }
+
+    pub fn has_first_solve(&self) -> bool {
+        let cells = self.rows.iter().flat_map(|row| &row.cells);
+        cells.flatten().any(|cell| cell.is_first_solve)
     }
 
     pub fn notes(&self) -> usize {
@@ -81,7 +102,7 @@ impl<'a> Overview<'a> {
         lists.map(|list| list.notes.len()).sum()
     }
 
-    pub fn verdicts(&self) -> std::collections::BTreeSet<Verdict> {
+    pub fn verdicts(&self) -> BTreeSet<Verdict> {
         let tallies = self.problems.iter().map(|problem| &problem.verdicts);
         tallies.flat_map(BTreeMap::keys).copied().collect()
     }
@@ -120,7 +141,7 @@ fn problem(problem: &ProblemSummary, index: &Index) -> ProblemCard {
     ProblemCard {
         id: visible(&problem.id),
         link: if public {
-            "#problems".into()
+            String::new()
         } else {
             link::problem(&problem.id)
         },
@@ -132,7 +153,7 @@ fn problem(problem: &ProblemSummary, index: &Index) -> ProblemCard {
     }
 }
 
-fn row(row: &Standing, index: &Index) -> ScoreboardRow {
+fn row<'a>(row: &'a Standing, first_solvers: &[HashSet<&str>], index: &Index<'a>) -> ScoreboardRow {
     let ranking = index.grading.rules.ranking;
     let orders = match ranking {
         // The rank follows the total, whichever way is better.
@@ -142,17 +163,30 @@ fn row(row: &Standing, index: &Index) -> ScoreboardRow {
             row.penalty_minutes.unwrap_or(0) as f64,
         ],
     };
-    let cell = |(shown, problem): (Option<&ProblemStanding>, &ProblemSummary)| {
-        let link = match index.counted(row, shown?) {
+    let cell = |(column, shown): (usize, Option<Cell<'a>>)| {
+        let shown = shown?;
+        let link = match shown.standing.map(|it| index.counted(row, it)) {
             _ if index.grading.public => String::new(),
-            Some(result) => link::submission(result, None, index),
-            None => "#findings".into(),
+            Some(Some(result)) => link::submission(result, None, index),
+            Some(None) => "#findings".into(),
+            None => String::new(),
         };
-        Some(cell(shown?, link, problem, ranking))
+        let (share, order) = share_and_order(&shown, &index.grading.problems[column], ranking);
+        let (lead, rest) = shown.result.split_once(' ').unwrap_or((&shown.result, ""));
+        Some(ScoreboardCell {
+            link,
+            verdict: shown.verdict(),
+            lead: lead.into(),
+            rest: rest.into(),
+            pending: shown.pending_text(),
+            is_first_solve: first_solvers[column].contains(&*row.contestant),
+            share: (share.clamp(0.0, 1.0) * 100.0) as u8,
+            order,
+        })
     };
     let (name, id) = (index.name(&row.contestant), visible(&row.contestant));
     let totals = phrases::totals(row, ranking).into_iter();
-    let cells = index.cells(row).zip(&index.grading.problems);
+    let cells = cell::cells(row, index).into_iter().enumerate();
     ScoreboardRow {
         rank: row.rank,
         id: if id == name { String::new() } else { id },
@@ -162,27 +196,15 @@ fn row(row: &Standing, index: &Index) -> ScoreboardRow {
     }
 }
 
-fn cell(
-    cell: &ProblemStanding,
-    link: String,
-    problem: &ProblemSummary,
-    ranking: Ranking,
-) -> ScoreboardCell {
-    let text = phrases::cell(cell, ranking);
-    let (lead, rest) = text.split_once(' ').unwrap_or((&text, ""));
+fn share_and_order(cell: &Cell, problem: &ProblemSummary, ranking: Ranking) -> (f64, f64) {
+    let Some(cell) = cell.standing else {
+        return (0.0, 0.0);
+    };
     let score = cell.score.unwrap_or_default().points();
-    let (share, order) = match (ranking, problem.points) {
+    match (ranking, problem.points) {
         (Ranking::Icpc, _) if cell.solved => (1.0, -1.0 / (cell.minute.unwrap_or(0) as f64 + 1.0)),
-        (Ranking::Icpc, _) => (0.0, cell.attempts as f64),
+        (Ranking::Icpc, _) => (0.0, cell.rejections.unwrap_or(cell.attempts) as f64),
         (Ranking::Points, _) if cell.solved && cell.steps.is_empty() => (1.0, -score),
         (Ranking::Points, points) => (points.map_or(0.0, |best| score / best.points()), -score),
-    };
-    ScoreboardCell {
-        link,
-        verdict: cell.verdict,
-        lead: lead.into(),
-        rest: rest.into(),
-        share: (share.clamp(0.0, 1.0) * 100.0) as u8,
-        order,
     }
 }

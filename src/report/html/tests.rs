@@ -6,13 +6,13 @@ use serde_json::json;
 use super::overview::ProblemCard;
 use crate::model::{Exchange, Speaker};
 use crate::report::fixture::*;
-use crate::report::{Format, feedback_pages};
+use crate::report::{Format, feedback_pages, render_live};
 
 #[test]
 fn text_from_outside_never_becomes_markup() {
     let grading = with_source(hostile(), &HOSTILE_NAMES.concat());
     let report = rendered(&grading, Format::Html);
-    assert_eq!(report.matches("<script").count(), 3);
+    assert_eq!(report.matches("<script").count(), 4);
     let data = json_block(&report, "data");
     let names = data["submissions"].as_array().unwrap().iter();
     assert!(names.map(|it| &it["name"]).any(|it| it == HOSTILE_NAMES[3]));
@@ -68,4 +68,32 @@ fn a_solve_rate_is_rounded_but_never_to_none_or_all() {
     };
     let counts = [(0, 0), (0, 6), (1, 1000), (1, 6), (999, 1000), (6, 6)];
     assert_eq!(counts.map(rate), ["–", "0%", "1%", "17%", "99%", "100%"]);
+}
+
+#[test]
+fn only_a_live_page_may_make_requests_and_its_version_follows_its_content() {
+    let live = |grading| {
+        let mut page = Vec::new();
+        render_live(&grading, Format::Html, &mut page).unwrap();
+        String::from_utf8(page).unwrap()
+    };
+    let finished = rendered(&small(), Format::Html);
+    for text in [
+        "connect-src 'self'; frame-src file:",
+        "fetch(",
+        "data-version=",
+    ] {
+        assert!(
+            live(small()).contains(text) && !finished.contains(text),
+            "{text}"
+        );
+    }
+    let first_tag = |source| {
+        live(with_source(small(), source))
+            .lines()
+            .nth(1)
+            .map(String::from)
+    };
+    assert_eq!(first_tag("one"), first_tag("one"));
+    assert_ne!(first_tag("one"), first_tag("two"));
 }

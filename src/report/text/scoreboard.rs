@@ -6,7 +6,7 @@ use crate::model::{Grading, SandboxKind, SubmissionResult, Verdict};
 use crate::report::changes::{self, ChangeKind, ChangeList};
 use crate::report::findings::{self, Finding};
 use crate::report::index::Index;
-use crate::report::{causes, phrases, steps};
+use crate::report::{causes, freeze, phrases, steps};
 use crate::text::{visible, visible_lines};
 
 const LEAST_ROOM_FOR_A_REASON: usize = 36;
@@ -39,6 +39,7 @@ fn compose(grading: &Grading, in_full: bool, style: Style) -> String {
     let most_steps = if in_full { usize::MAX } else { MOST_CHANGES };
     let mut parts = vec![
         style.wrap(0, Tone::Strong, &visible(&grading.title)),
+        freeze::notice(&index).map_or_else(String::new, |it| style.wrap(0, Tone::Caution, &it)),
         standings(&index, style),
         section(
             steps::TITLE,
@@ -76,7 +77,7 @@ fn standings(index: &Index, style: Style) -> String {
     if grading.standings.is_empty() {
         return "No submissions. They go in submissions/<contestant>/, named after their problem.\n".into();
     }
-    let legend = phrases::legend(grading).map(|note| style.wrap(0, Tone::Faint, note));
+    let legend = phrases::legend(grading).map(|note| style.wrap(0, Tone::Faint, &note));
     table(index, style) + &legend.collect::<String>()
 }
 

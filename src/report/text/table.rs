@@ -3,7 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Style, Tone, keep_ends, widest};
-use crate::model::{ProblemStanding, Verdict};
+use crate::model::Verdict;
+use crate::report::cell::{self, Cell};
 use crate::report::index::Index;
 use crate::report::phrases;
 use crate::text::visible;
@@ -102,16 +103,16 @@ fn total_columns(index: &Index) -> Vec<Column> {
 
 fn problem_columns(index: &Index) -> Vec<Column> {
     let grading = index.grading;
-    let draw = |cell: &ProblemStanding| {
-        let tone = match cell.verdict {
-            Verdict::Accepted if !cell.solved => Tone::Caution,
+    let draw = |cell: Cell| {
+        let tone = match cell.verdict() {
+            Verdict::Accepted if cell.standing.is_some_and(|it| !it.solved) => Tone::Caution,
             verdict => Tone::of(verdict),
         };
-        (phrases::cell(cell, grading.rules.ranking), tone)
+        (cell.to_string(), tone)
     };
     let mut columns = vec![Vec::new(); grading.problems.len()];
     for row in &grading.standings {
-        for (column, cell) in columns.iter_mut().zip(index.cells(row)) {
+        for (column, cell) in columns.iter_mut().zip(cell::cells(row, index)) {
             column.push(cell.map_or(("-".into(), Tone::Faint), draw));
         }
     }

@@ -3,6 +3,7 @@
 
 mod attempt;
 mod case;
+mod latest;
 #[cfg(test)]
 mod tests;
 
@@ -11,32 +12,52 @@ use std::io;
 use askama::Template;
 use unicode_normalization::UnicodeNormalization;
 
-use super::assets;
+use super::{Updates, assets, live};
 use crate::model::{Grading, ProblemSummary, Ranking, Score, Standing};
 use crate::report::index::Index;
 use crate::report::mark::{self, MarkStep};
 use crate::report::{aliases, phrases};
 use crate::text::{head, visible};
 use attempt::AttemptFeedback;
+use latest::LatestAttempt;
 
 const LONGEST_NAME: usize = 120;
 
 /// File name and content. The names are safe and distinct on any file system.
 pub fn pages(grading: &Grading) -> impl Iterator<Item = io::Result<(String, String)>> {
+    pages_of(grading, |_| true, Updates::Never)
+}
+
+/// As [`pages`] for the contestants wanted, but an open page follows its file as it is replaced,
+/// and puts the latest attempt first.
+pub fn live_pages(
+    grading: &Grading,
+    is_wanted: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = io::Result<(String, String)>> {
+    pages_of(grading, is_wanted, Updates::Live)
+}
+
+fn pages_of(
+    grading: &Grading,
+    is_wanted: impl Fn(&str) -> bool,
+    updates: Updates,
+) -> impl Iterator<Item = io::Result<(String, String)>> {
     let index = Index::new(grading);
     let ids = grading.standings.iter().map(|row| row.contestant.as_str());
     let stems = aliases::assign(ids, file_stem, |it| {
         it.to_uppercase().to_lowercase().nfkd().collect()
     });
-    grading.standings.iter().map(move |row| {
-        let name = format!("{}.html", stems[row.contestant.as_str()]);
-        Ok((
-            name,
-            FeedbackPage::new(row, &index)
-                .render()
-                .map_err(io::Error::other)?,
-        ))
-    })
+    let rows = grading.standings.iter();
+    rows.filter(move |row| is_wanted(&row.contestant))
+        .map(move |row| {
+            let mut page = FeedbackPage::new(row, updates, &index);
+            let mut text = page.render().map_err(io::Error::other)?;
+            if updates == Updates::Live {
+                page.version = Some(live::version(&[&text]));
+                text = page.render().map_err(io::Error::other)?;
+            }
+            Ok((format!("{}.html", stems[row.contestant.as_str()]), text))
+        })
 }
 
 fn file_stem(id: &str) -> String {
@@ -53,6 +74,10 @@ fn file_stem(id: &str) -> String {
 #[derive(Template)]
 #[template(path = "feedback.html")]
 struct FeedbackPage {
+    token: String,
+    /// Only a live page has these two.
+    version: Option<String>,
+    latest: Option<LatestAttempt>,
     title: String,
     name: String,
     graded_at: String,
@@ -70,13 +95,15 @@ struct ProblemFeedback {
     mark: String,
     ungraded: bool,
     counted: Option<AttemptFeedback>,
+    /// On a live page, the latest attempt if another one counts.
+    latest: Option<AttemptFeedback>,
     /// Of a mark or a comment that was given although nothing was handed in.
     steps: Vec<MarkStep>,
     others: Vec<AttemptFeedback>,
 }
 
 impl FeedbackPage {
-    fn new<'a>(row: &'a Standing, index: &Index<'a>) -> Self {
+    fn new<'a>(row: &'a Standing, updates: Updates, index: &Index<'a>) -> Self {
         let grading = index.grading;
         let ranking = grading.rules.ranking;
         let mut totals = phrases::totals(row, ranking);
@@ -87,11 +114,15 @@ impl FeedbackPage {
             Ranking::Icpc => Some(grading.problems.len().to_string()),
         };
         totals[0].extend(maximum.map(|maximum| format!(" / {maximum}")));
-        let problems = (grading.problems.iter()).map(|it| ProblemFeedback::new(it, row, index));
+        let problems =
+            (grading.problems.iter()).map(|it| ProblemFeedback::new(it, row, updates, index));
         let own = index.contestant(&row.contestant);
         let not_judged = own.into_iter().flat_map(|it| &it.not_judged);
         let headings = phrases::total_headings(ranking).iter().copied();
         Self {
+            token: live::token(grading, Some(&row.contestant)),
+            version: None,
+            latest: LatestAttempt::new(row, index).filter(|_| updates == Updates::Live),
             title: visible(&grading.title),
             name: visible(index.given_name(&row.contestant)),
             graded_at: phrases::time(grading.graded_at),
@@ -106,14 +137,23 @@ impl FeedbackPage {
 }
 
 impl ProblemFeedback {
-    fn new<'a>(problem: &'a ProblemSummary, row: &'a Standing, index: &Index<'a>) -> Self {
+    fn new<'a>(
+        problem: &'a ProblemSummary,
+        row: &'a Standing,
+        updates: Updates,
+        index: &Index<'a>,
+    ) -> Self {
         let ungraded = row.ungraded.contains(&problem.id);
         let cell = row.problems.iter().find(|it| it.problem == problem.id);
-        let (mut counted, mut others) = (None, Vec::new());
-        for (result, number) in index.attempts(&row.contestant, &problem.id).iter().zip(1..) {
+        let (mut counted, mut latest, mut others) = (None, None, Vec::new());
+        let attempts = index.attempts(&row.contestant, &problem.id);
+        for (result, number) in attempts.iter().zip(1..) {
             let attempt = AttemptFeedback::new(number, result, index);
             match index.cell_of(result) {
                 Some(_) => counted = Some(attempt),
+                None if updates == Updates::Live && number == attempts.len() => {
+                    latest = Some(attempt)
+                }
                 None => others.push(attempt),
             }
         }
@@ -130,6 +170,7 @@ impl ProblemFeedback {
             steps: (cell.filter(|_| counted.is_none()))
                 .map_or(Vec::new(), |it| mark::of_cell(it, index)),
             counted,
+            latest,
             others,
         }
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use crate::model::*;
-use crate::report::feedback_pages;
 use crate::report::fixture::*;
+use crate::report::{feedback_pages, live_feedback_pages};
 
 const SOURCE: &str = "one\ntwo\nthree <b>\nfour\n";
 
@@ -15,8 +15,12 @@ fn feedback(grading: &Grading) -> Vec<(String, String)> {
 
 /// The first page's body, line by line and without its markup.
 fn text(grading: &Grading) -> String {
-    let page = feedback(grading).remove(0).1;
+    text_of(&feedback(grading)[0].1)
+}
+
+fn text_of(page: &str) -> String {
     let body = page.split_once("<body>").unwrap().1;
+    let body = body.split_once("</main>").unwrap().0;
     let text = regex::Regex::new("<[^>]*>").unwrap().replace_all(body, " ");
     let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ") + "\n";
     text.lines().map(words).filter(|it| it != "\n").collect()
@@ -164,5 +168,27 @@ fn feedback_files_have_safe_and_distinct_names() {
         for unsafe_start in [".", "-", "nul", "com1"] {
             assert!(!name.starts_with(unsafe_start), "{name}");
         }
+    }
+}
+
+#[test]
+fn a_live_page_starts_with_what_waits_and_the_latest_result() {
+    let grading = timed_icpc(&[
+        ("a", 60, Verdict::Accepted),
+        ("a", 120, Verdict::CompileError),
+        ("a", 180, Verdict::Accepted),
+    ]);
+    let grading = with_ungraded(grading, 180);
+    let page = live_feedback_pages(&grading, |_| true).next().unwrap();
+    snapshot!(text_of(&page.unwrap().1));
+    assert!(!feedback(&grading)[0].1.contains("<script"));
+}
+
+#[test]
+fn a_live_page_has_the_name_that_the_whole_grading_gives_it() {
+    let grading = timed_icpc(&[("A", 1, Verdict::Accepted), ("a", 60, Verdict::Accepted)]);
+    for (id, (name, _)) in ["A", "a"].into_iter().zip(feedback(&grading)) {
+        let live = live_feedback_pages(&grading, |it| it == id);
+        assert_eq!(Vec::from_iter(live.map(|it| it.unwrap().0)), [name]);
     }
 }

@@ -70,9 +70,9 @@ import { find, html } from "./dom.js";
  * @property {Submission[]} submissions
  */
 
-/** @type {Contest} */
+/** @type {Contest | undefined} */
 let runs;
-/** @type {Details} */
+/** @type {Details | undefined} */
 let parsedDetails;
 
 /** @param {string} selector */
@@ -80,15 +80,20 @@ function parse(selector) {
   return JSON.parse(find(selector, HTMLScriptElement).text);
 }
 
+/** The next use parses what an update has put in the page. */
+export function forgetData() {
+  runs = parsedDetails = undefined;
+}
+
 /** Parsed on first use: the scoreboard needs none of it. */
 export function contest() {
   runs ??= parse("#data");
-  return runs;
+  return /** @type {Contest} */ (runs);
 }
 
 function details() {
   parsedDetails ??= parse("#details");
-  return parsedDetails;
+  return /** @type {Details} */ (parsedDetails);
 }
 
 /** @type {(number: number, position: number) => Detail | undefined} */

@@ -115,3 +115,21 @@ export function steerByArrows(table) {
     event.preventDefault();
   });
 }
+
+/**
+ * Lets Down move from a search box to the first row that it found, and Enter open that row.
+ * @param {HTMLInputElement} search
+ * @param {HTMLTableElement} table
+ */
+export function enterFromSearch(search, table) {
+  search.addEventListener("keydown", (event) => {
+    if (event.isComposing || (event.key !== "ArrowDown" && event.key !== "Enter")) return;
+    const row = [...table.tBodies[0].rows].find((it) => !it.hidden);
+    if (!row) return;
+    event.preventDefault();
+    const link = row.querySelector("a");
+    if (!link) row.tabIndex = -1;
+    (link ?? row).focus();
+    if (event.key === "Enter") link?.click();
+  });
+}

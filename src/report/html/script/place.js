@@ -1,11 +1,13 @@
-// Remembers the reader's place in each view, across Back and a reload.
+// Remembers the reader's place in each view, across Back, a reload and an update.
 
 /**
+ * Elements are named by the keys that `keyed` gives them.
  * @typedef {object} Place
  * @property {number} top
- * @property {[left: number, top: number][]} panes
- * @property {boolean[]} open Whether each `<details>` is open.
- * @property {[href: string | null, nth: number]} [link] The link that had the focus.
+ * @property {Record<string, [left: number, top: number]>} panes
+ * @property {Record<string, boolean>} open Whether each `<details>` is open.
+ * @property {string} [focus]
+ * @property {[start: number | null, end: number | null]} [caret] Where the focus is in a search box.
  */
 
 /** @typedef {"localStorage" | "sessionStorage"} StorageName */
@@ -34,29 +36,67 @@ export function saved(storage, key) {
   }
 }
 
-/** @param {Element} view */
-function panes(view) {
-  return [...view.querySelectorAll(".scroller, .cases, .source")];
+const PANES = ".scroller, .cases, pre, .panel";
+const FOCUSABLE = "a, button, input, summary, [tabindex]";
+
+/**
+ * Names elements so that they are found again when others have come or gone: a link by its target,
+ * and the rest by their place within the nearest element that has a `data-key`.
+ * @type {(view: Element, selector: string) => [string, HTMLElement][]}
+ */
+function keyed(view, selector) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  const elements = /** @type {NodeListOf<HTMLElement>} */ (view.querySelectorAll(selector));
+  return [...elements].map((element) => {
+    const name =
+      element.getAttribute("href") ??
+      `${element.closest("[data-key]")?.getAttribute("data-key")} ${element.tagName}`;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return [`${name} ${counts.get(name)}`, element];
+  });
 }
 
-/** @type {(view: Element, href: string | null) => HTMLElement[]} */
-function linksTo(view, href) {
-  return [...view.querySelectorAll("a")].filter((link) => link.getAttribute("href") === href);
+/** @type {(view: Element, focused: Element | null) => Place} */
+export function placeIn(view, focused) {
+  /** @type {Place} */
+  const place = { top: scrollY, panes: {}, open: {} };
+  for (const [key, pane] of keyed(view, PANES)) {
+    if (pane.scrollLeft || pane.scrollTop) place.panes[key] = [pane.scrollLeft, pane.scrollTop];
+  }
+  for (const [key, details] of keyed(view, "details"))
+    place.open[key] = details.hasAttribute("open");
+  if (focused?.matches(FOCUSABLE)) {
+    place.focus = keyed(view, FOCUSABLE).find(([, element]) => element === focused)?.[0];
+  }
+  if (focused instanceof HTMLInputElement) {
+    place.caret = [focused.selectionStart, focused.selectionEnd];
+  }
+  return place;
+}
+
+/** @type {(view: Element, place: Place) => void} */
+export function goToPlace(view, place) {
+  for (const [key, details] of keyed(view, "details")) {
+    if (key in place.open) details.toggleAttribute("open", place.open[key]);
+  }
+  const focused = place.focus && keyed(view, FOCUSABLE).find(([key]) => key === place.focus)?.[1];
+  if (focused && focused !== document.activeElement) {
+    focused.focus({ preventScroll: true });
+    if (place.caret && focused instanceof HTMLInputElement)
+      focused.setSelectionRange(...place.caret);
+  }
+  for (const [key, pane] of keyed(view, PANES)) {
+    const [left, top] = place.panes[key] ?? [0, 0];
+    // Scrolling to where it already is would stop a scroll that the reader has under way.
+    if (pane.scrollLeft !== left || pane.scrollTop !== top) pane.scrollTo(left, top);
+  }
+  if (scrollY !== place.top) scrollTo(0, place.top);
 }
 
 /** @type {(view: Element, address: string, focused: Element | null) => void} */
 export function savePlace(view, address, focused) {
-  /** @type {Place} */
-  const place = {
-    top: scrollY,
-    panes: panes(view).map((pane) => [pane.scrollLeft, pane.scrollTop]),
-    open: [...view.querySelectorAll("details")].map((details) => details.open),
-  };
-  if (focused instanceof HTMLAnchorElement) {
-    const href = focused.getAttribute("href");
-    place.link = [href, linksTo(view, href).indexOf(focused)];
-  }
-  save("sessionStorage", location.pathname + address, JSON.stringify(place));
+  save("sessionStorage", location.pathname + address, JSON.stringify(placeIn(view, focused)));
 }
 
 /**
@@ -65,14 +105,6 @@ export function savePlace(view, address, focused) {
  */
 export function restorePlace(view, address) {
   const json = saved("sessionStorage", location.pathname + address);
-  if (!json) return false;
-  /** @type {Place} */
-  const place = JSON.parse(json);
-  view.querySelectorAll("details").forEach((details, nth) => {
-    details.open = place.open[nth] ?? details.open;
-  });
-  if (place.link) linksTo(view, place.link[0])[place.link[1]]?.focus({ preventScroll: true });
-  for (const [nth, pane] of panes(view).entries()) pane.scrollTo(...(place.panes[nth] ?? [0, 0]));
-  scrollTo(0, place.top);
-  return true;
+  if (json) goToPlace(view, JSON.parse(json));
+  return Boolean(json);
 }

@@ -1,6 +1,6 @@
 import { currentAddress, decoded, updateAddress } from "./address.js";
 import { badge, caseLink, contest, problemNamed, runText, verdictOf } from "./data.js";
-import { find, html, matcher, notice, steerByArrows } from "./dom.js";
+import { enterFromSearch, find, html, matcher, notice, steerByArrows } from "./dom.js";
 import { explanation } from "./explanation.js";
 import { timePlot } from "./plot.js";
 
@@ -46,9 +46,11 @@ function causeDetails({ verdict, text, members }) {
     return html("a", { class: "chip", href, dir: "auto" }, submissions[number].name);
   });
   const [example, position] = members[0];
+  // The count, its noun and the verb change as entries join the group.
+  const key = verdict + text.split(" ").slice(3).join(" ");
   return html(
     "details",
-    { class: "cause panel" },
+    { class: "cause panel", "data-key": key },
     html("summary", {}, badge(verdict), ` ${text}`),
     html("p", { class: "keys chips" }, ...links),
     html("h4", {}, "Example: ", html("bdi", {}, submissions[example].name)),
@@ -85,6 +87,7 @@ function caseGrid(problem, settings) {
   const label = "Find a contestant";
   const search = html("input", { type: "search", placeholder: label, "aria-label": label });
   search.value = settings.get("q") ?? "";
+  enterFromSearch(search, table);
   const more = html("button", { type: "button", class: "more" });
   const draw = () => {
     const matches = matcher(search.value);

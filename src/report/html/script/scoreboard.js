@@ -1,19 +1,26 @@
 import { currentAddress, updateAddress } from "./address.js";
-import { find, matcher, steerByArrows } from "./dom.js";
+import { enterFromSearch, find, matcher, steerByArrows } from "./dom.js";
+import { PAGE_SECONDS, setUpPaging } from "./paging.js";
 
-/**
- * Adds sorting, searching and the arrow keys to the scoreboard that the page came with.
- * Returns the function that sets it up as an address says.
- */
+/** Adds sorting, searching, paging and the arrow keys to the scoreboard that the page came with. */
 export function setUpScoreboard() {
   const table = find(".board", HTMLTableElement);
-  const ranked = [...table.tBodies[0].rows];
-  const headings = [...table.rows[0].cells];
+  const scroller = find("#scoreboard .scroller", HTMLElement);
   const search = find("#search", HTMLInputElement);
   const all = find("#all", HTMLButtonElement);
-  let [sortedOn, sortedSign, rows] = [headings[0], 1, ranked];
+  const paging = find("#paging", HTMLButtonElement);
+  const pageEvery = setUpPaging(scroller, table);
+  let ranked = [...table.tBodies[0].rows];
+  let [sortedOn, sortedSign, rows] = [table.rows[0].cells[0], 1, ranked];
 
-  const update = (/** @type {URLSearchParams} */ settings) => {
+  /** Takes the rows that an update has put in the table. */
+  const readRows = () => {
+    ranked = [...table.tBodies[0].rows];
+    [sortedOn, sortedSign, rows] = [table.rows[0].cells[0], 1, ranked];
+  };
+  /** Sets it up as an address says. */
+  const show = (/** @type {URLSearchParams} */ settings) => {
+    const headings = [...table.rows[0].cells];
     const heading = headings.find((it) => it.dataset.sort === settings.get("sort")) ?? headings[0];
     const sign = settings.has("reverse") ? -1 : 1;
     if (heading !== sortedOn || sign !== sortedSign) {
@@ -29,27 +36,45 @@ export function setUpScoreboard() {
     const matches = matcher(query);
     for (const row of rows) row.hidden = !matches(row.cells[1].textContent);
     const found = rows.filter((row) => !row.hidden);
-    const most = settings.has("all") ? found.length : Number(table.dataset.first);
+    const showsAll = settings.has("all") || settings.has("paging");
+    const most = showsAll ? found.length : Number(table.dataset.first);
     for (const [place, row] of found.entries()) row.classList.toggle("later", place >= most);
     find("#matches", HTMLElement).textContent = query && `${found.length} of ${ranked.length}`;
     all.textContent = `Show all ${found.length}`;
     all.hidden = found.length <= most;
+    paging.hidden = false;
+    const seconds = Number(settings.get("paging"));
+    pageEvery(settings.has("paging") ? (seconds > 0 ? seconds : PAGE_SECONDS) : 0);
+  };
+  const hide = () => {
+    paging.hidden = true;
+    pageEvery(0);
   };
   const change = (/** @type {Record<string, string>} */ settings) => {
     updateAddress(settings);
-    update(currentAddress().settings);
+    show(currentAddress().settings);
+    if (!settings.all) scroller.scrollTop = 0;
   };
 
-  for (const heading of headings) {
-    heading.querySelector("button")?.addEventListener("click", () => {
-      const reverse = heading === sortedOn && sortedSign > 0 ? "1" : "";
-      change({ sort: heading.dataset.sort ?? "", reverse });
-    });
-  }
+  table.tHead?.addEventListener("click", ({ target }) => {
+    const heading = target instanceof Element && target.closest("button")?.closest("th");
+    if (!heading) return;
+    const reverse = heading === sortedOn && sortedSign > 0 ? "1" : "";
+    change({ sort: heading.dataset.sort ?? "", reverse });
+  });
   search.addEventListener("input", () => change({ q: search.value }));
   all.addEventListener("click", () => change({ all: "1" }));
+  paging.addEventListener("click", () => {
+    // The search box is hidden while it pages, so a search would leave out teams unseen.
+    change(
+      currentAddress().settings.has("paging")
+        ? { paging: "" }
+        : { paging: `${PAGE_SECONDS}`, q: "" },
+    );
+  });
   steerByArrows(table);
-  return update;
+  enterFromSearch(search, table);
+  return { show, hide, readRows };
 }
 
 /**

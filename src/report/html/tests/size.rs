@@ -10,7 +10,7 @@ use crate::model::{CaseResult, Change, Grading, GroupResult, Mark, Score, Verdic
 use crate::report::Format;
 use crate::report::fixture::*;
 use crate::report::html::data::PageData;
-use crate::report::html::{PAGE_BYTES, budget, write_within};
+use crate::report::html::{PAGE_BYTES, Updates, budget, write_within};
 use crate::report::index::Index;
 
 /// What a page must spend most bytes on to show as text.
@@ -86,7 +86,13 @@ fn worst(contestants: usize) -> Grading {
 fn large_failures_are_cut_to_fit_and_each_submission_is_explained() {
     let grading = worst(100);
     let mut page = Vec::new();
-    write_within(PAGE_BYTES / 10, &Index::new(&grading), &mut page).unwrap();
+    write_within(
+        PAGE_BYTES / 10,
+        &Index::new(&grading),
+        Updates::Never,
+        &mut page,
+    )
+    .unwrap();
     assert!(page.len() < 2_000_000, "{}", page.len());
     let failures = json_block(&String::from_utf8(page).unwrap(), "details");
     for (number, result) in grading.results.iter().enumerate() {

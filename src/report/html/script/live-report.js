@@ -1,0 +1,4 @@
+import { followFile } from "./live.js";
+import { updateReport } from "./main.js";
+
+followFile(updateReport);

@@ -165,6 +165,14 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             .cloned()
             .collect();
         row.pending |= !row.ungraded.is_empty();
+        row.ungraded_attempts = (ungraded.iter())
+            .filter(|it| it.contestant == row.contestant && row.ungraded.contains(&it.problem))
+            .map(|it| crate::model::UngradedAttempt {
+                problem: it.problem.clone(),
+                time: it.time,
+                submitted_at: it.submitted_at,
+            })
+            .collect();
     }
 
     let mut warnings = [contest.warnings.clone(), graded.warnings].concat();

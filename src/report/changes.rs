@@ -35,7 +35,7 @@ pub fn lists(index: &Index) -> Vec<ChangeList> {
         list("Changes of rank", ChangeKind::Ranks, last),
     ];
     for earlier in &index.grading.earlier_changes {
-        let time = phrases::time(earlier.graded_at);
+        let time = phrases::time(earlier.graded_at, &index.grading.rules);
         let title = format!("Changes in the grading of {time}");
         lists.push(list(&title, ChangeKind::EarlierMarks, &earlier.changes));
     }

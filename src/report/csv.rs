@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::index::Index;
 use super::{phrases, steps};
-use crate::model::{ProblemStanding, Ranking, Score, Standing, Verdict};
+use crate::model::{ProblemStanding, Ranking, Rules, Score, Standing, Verdict};
 use crate::text::{formula_safe, visible};
 
 pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
@@ -24,7 +24,7 @@ pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
         let more = problems()
             .zip(index.cells(standing))
             .filter(|it| adjusted.contains(it.0));
-        let more = more.flat_map(|(_, cell)| cell.map(tests_and_steps).unwrap_or_default());
+        let more = more.flat_map(|(_, cell)| cell.map(|it| tests_and_steps(it, &index.grading.rules)).unwrap_or_default());
         table.write_record(row(standing, index).into_iter().chain(more))?;
     }
     let table = table.into_inner().map_err(|error| error.into_error())?;
@@ -97,8 +97,8 @@ fn cell(cell: Option<&ProblemStanding>, ranking: Ranking) -> Vec<String> {
     }
 }
 
-fn tests_and_steps(cell: &ProblemStanding) -> [String; 2] {
-    let steps = (!cell.steps.is_empty()).then(|| inert(&steps::line(cell)));
+fn tests_and_steps(cell: &ProblemStanding, rules: &Rules) -> [String; 2] {
+    let steps = (!cell.steps.is_empty()).then(|| inert(&steps::line(cell, rules)));
     [
         blank_or(cell.tests_score().map(Score::points)),
         blank_or(steps),

@@ -2,15 +2,15 @@
 
 use super::index::Index;
 use super::phrases;
-use crate::model::{BestGroup, ProblemStanding, Step, StepKind};
+use crate::model::{BestGroup, ProblemStanding, Rules, Step, StepKind};
 use crate::text::{count, visible};
 
 pub const TITLE: &str = "Late and adjusted marks";
 
-pub fn label(kind: &StepKind) -> String {
+pub fn label(kind: &StepKind, rules: &Rules) -> String {
     match kind {
         StepKind::Tests => "Tests".into(),
-        StepKind::Extension { deadline } => format!("Extension to {}", phrases::time(*deadline)),
+        StepKind::Extension { deadline } => format!("Extension to {}", phrases::time(*deadline, rules)),
         StepKind::Late { late_seconds, .. } | StepKind::TooLate { late_seconds } => {
             format!("Late by {}", span(*late_seconds))
         }
@@ -52,9 +52,9 @@ pub fn has_score(step: &Step) -> bool {
 }
 
 /// `Tests: 100. Late by 2 h 5 min (10% penalty): 90. Mark: 90`.
-pub fn line(cell: &ProblemStanding) -> String {
+pub fn line(cell: &ProblemStanding, rules: &Rules) -> String {
     let part = |step: &Step| {
-        let (mut text, note) = (label(&step.kind), note(&step.kind, &step.comment));
+        let (mut text, note) = (label(&step.kind, rules), note(&step.kind, &step.comment));
         text.extend((!note.is_empty()).then(|| format!(" ({note})")));
         text.extend(has_score(step).then(|| format!(": {}", phrases::score(step.score, None))));
         text
@@ -70,7 +70,7 @@ pub fn lines(index: &Index) -> Vec<String> {
     for row in &index.grading.standings {
         for cell in row.problems.iter().filter(|it| !it.steps.is_empty()) {
             let (name, problem) = (index.name(&row.contestant), visible(&cell.problem));
-            lines.push(format!("{name}, {problem}. {}", line(cell)));
+            lines.push(format!("{name}, {problem}. {}", line(cell, &index.grading.rules)));
         }
     }
     lines

@@ -54,7 +54,7 @@ impl<'a> Publisher<'a> {
             let public = (self.outputs.is_public).then(|| report::public(grading, Freeze::Keep));
             let shown = public.as_ref().unwrap_or(grading);
             let written = store::write_atomically(path, |out| {
-                report::render(shown, *format, report::Style::PLAIN, out)
+                report::render_live(shown, *format, out)
             });
             errors.extend(written.err().map(|it| cannot(path, it)));
         }
@@ -85,7 +85,7 @@ impl<'a> Publisher<'a> {
             Vec::from_iter(rows.filter(|it| self.pages.get(&it.1.contestant) != Some(it)));
         let ids: HashSet<&str> = changed.iter().map(|it| &*it.1.contestant).collect();
         std::fs::create_dir_all(folder)?;
-        for page in report::feedback_pages(grading).filter(|_| !ids.is_empty()) {
+        for page in report::live_feedback_pages(grading, |id| ids.contains(id)) {
             let (name, page) = page?;
             store::write_atomically(&folder.join(name), |out| out.write_all(page.as_bytes()))?;
         }

@@ -66,11 +66,14 @@ impl AttemptFeedback {
         };
         let mut facts = vec![visible(&result.path), visible(&result.language)];
         facts.extend((result.time).map(|time| format!("minute {}", time.as_secs() / 60)));
-        // Without a deadline, the offset from UTC may not be known.
+        let rules = &index.grading.rules;
         let deadline = (index.problem(&result.problem)).and_then(|it| it.rules.deadline);
-        let at = deadline.and(result.submitted_at);
-        facts.extend(at.map(|at| format!("handed in {}", phrases::time(at))));
-        facts.extend(deadline.map(|it| format!("due {}", phrases::time(it.at))));
+        let extension = rules.extension_of(&result.contestant, &result.problem);
+        let due = deadline.map(|it| it.at).max(extension.and_then(|it| it.deadline));
+        // Otherwise the offset from UTC may not be known.
+        let at = (result.submitted_at).filter(|_| due.is_some() || rules.time_zone.is_some());
+        facts.extend(at.map(|at| format!("handed in {}", phrases::time(at, rules))));
+        facts.extend(due.map(|at| format!("due {}", phrases::time(at, rules))));
         facts.extend(phrases::left_out(result));
         Self {
             number,

@@ -22,7 +22,7 @@ pub enum Brand {
 }
 
 /// One tab. A dialog fails the test. In Chromium, so does an error in a page's script or a request
-/// that the page makes.
+/// that fails or that the page's policy forbids.
 pub struct Browser {
     brand: Brand,
     client: Client,
@@ -95,10 +95,18 @@ impl Browser {
     }
 
     pub fn open(&self, page: &Path) {
-        self.act(
-            self.client
-                .goto(Url::from_file_path(page).unwrap().as_str()),
-        );
+        self.visit(Url::from_file_path(page).unwrap().as_str());
+    }
+
+    pub fn visit(&self, url: &str) {
+        self.act(self.client.goto(url));
+    }
+
+    /// Lets pass the errors so far, such as the requests that a test made fail.
+    pub fn forget_errors(&self) {
+        if self.brand == Brand::Chromium {
+            self.post("se/log", json!({"type": "browser"}));
+        }
     }
 
     /// Goes to another address within the open page.

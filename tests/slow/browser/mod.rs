@@ -1,7 +1,10 @@
 //! The HTML report, in headless Chromium and Firefox.
 
 mod driver;
+mod live;
 mod navigation;
+mod projector;
+mod server;
 
 use std::path::Path;
 use std::time::Instant;

@@ -24,7 +24,10 @@ pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
         let more = problems()
             .zip(index.cells(standing))
             .filter(|it| adjusted.contains(it.0));
-        let more = more.flat_map(|(_, cell)| cell.map(|it| tests_and_steps(it, &index.grading.rules)).unwrap_or_default());
+        let more = more.flat_map(|(_, cell)| {
+            cell.map(|it| tests_and_steps(it, &index.grading.rules))
+                .unwrap_or_default()
+        });
         table.write_record(row(standing, index).into_iter().chain(more))?;
     }
     let table = table.into_inner().map_err(|error| error.into_error())?;

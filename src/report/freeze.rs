@@ -12,7 +12,9 @@ pub fn notice(index: &Index) -> Option<String> {
     let has_begun = since.is_some_and(|since| since <= grading.graded_at)
         || (grading.standings.iter()).any(|row| has_frozen_attempt(row, index));
     let minute = freeze.as_secs() / 60;
-    let clock = since.map_or_else(String::new, |it| format!(" ({})", phrases::time(it, &grading.rules)));
+    let clock = since.map_or_else(String::new, |it| {
+        format!(" ({})", phrases::time(it, &grading.rules))
+    });
     has_begun.then(|| {
         format!(
             "The scoreboard is frozen since minute {minute}{clock}. Later attempts show as pending."

@@ -159,7 +159,9 @@ pub fn runs(grading: &Grading) -> String {
 
 pub fn time(time: jiff::Timestamp, rules: &Rules) -> String {
     let zone = rules.time_zone.clone().unwrap_or(jiff::tz::TimeZone::UTC);
-    time.to_zoned(zone).strftime("%Y-%m-%d %H:%M %Z").to_string()
+    time.to_zoned_datetime(zone)
+        .strftime("%Y-%m-%d %H:%M %Z")
+        .to_string()
 }
 
 /// `2.1 MiB` or `512 MiB`: always one unit, so that a column can be compared at a glance.

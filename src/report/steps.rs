@@ -10,7 +10,9 @@ pub const TITLE: &str = "Late and adjusted marks";
 pub fn label(kind: &StepKind, rules: &Rules) -> String {
     match kind {
         StepKind::Tests => "Tests".into(),
-        StepKind::Extension { deadline } => format!("Extension to {}", phrases::time(*deadline, rules)),
+        StepKind::Extension { deadline } => {
+            format!("Extension to {}", phrases::time(*deadline, rules))
+        }
         StepKind::Late { late_seconds, .. } | StepKind::TooLate { late_seconds } => {
             format!("Late by {}", span(*late_seconds))
         }
@@ -70,7 +72,10 @@ pub fn lines(index: &Index) -> Vec<String> {
     for row in &index.grading.standings {
         for cell in row.problems.iter().filter(|it| !it.steps.is_empty()) {
             let (name, problem) = (index.name(&row.contestant), visible(&cell.problem));
-            lines.push(format!("{name}, {problem}. {}", line(cell, &index.grading.rules)));
+            lines.push(format!(
+                "{name}, {problem}. {}",
+                line(cell, &index.grading.rules)
+            ));
         }
     }
     lines

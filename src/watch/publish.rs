@@ -53,9 +53,8 @@ impl<'a> Publisher<'a> {
         if let Some((path, format)) = &self.outputs.report {
             let public = (self.outputs.is_public).then(|| report::public(grading, Freeze::Keep));
             let shown = public.as_ref().unwrap_or(grading);
-            let written = store::write_atomically(path, |out| {
-                report::render_live(shown, *format, out)
-            });
+            let written =
+                store::write_atomically(path, |out| report::render_live(shown, *format, out));
             errors.extend(written.err().map(|it| cannot(path, it)));
         }
         if let Some(folder) = &self.outputs.feedback {

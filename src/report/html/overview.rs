@@ -71,7 +71,10 @@ impl<'a> Overview<'a> {
             count(grading.standings.len(), "contestant"),
             count(grading.problems.len(), "problem"),
             count(grading.results.len(), "submission"),
-            format!("graded {}", phrases::time(grading.graded_at, &grading.rules)),
+            format!(
+                "graded {}",
+                phrases::time(grading.graded_at, &grading.rules)
+            ),
         ];
         let problems = grading.problems.iter();
         let first_solvers = Vec::from_iter(problems.clone().map(|it| first_solvers(it, index)));
@@ -134,7 +137,10 @@ fn problem(problem: &ProblemSummary, index: &Index) -> ProblemCard {
         duration(problem.time_limit),
         phrases::memory(problem.memory_limit),
     ]);
-    facts.extend((problem.rules.deadline).map(|it| format!("due {}", phrases::time(it.at, &index.grading.rules))));
+    facts.extend(
+        (problem.rules.deadline)
+            .map(|it| format!("due {}", phrases::time(it.at, &index.grading.rules))),
+    );
     if index.grading.rules.ranking == Ranking::Points {
         facts.extend(problem.points.map(|points| format!("{points} points")));
     }

@@ -69,7 +69,9 @@ impl AttemptFeedback {
         let rules = &index.grading.rules;
         let deadline = (index.problem(&result.problem)).and_then(|it| it.rules.deadline);
         let extension = rules.extension_of(&result.contestant, &result.problem);
-        let due = deadline.map(|it| it.at).max(extension.and_then(|it| it.deadline));
+        let due = deadline
+            .map(|it| it.at)
+            .max(extension.and_then(|it| it.deadline));
         // Otherwise the offset from UTC may not be known.
         let at = (result.submitted_at).filter(|_| due.is_some() || rules.time_zone.is_some());
         facts.extend(at.map(|at| format!("handed in {}", phrases::time(at, rules))));

@@ -187,7 +187,7 @@ fn course() -> Contest {
         .write(
             "submissions.csv",
             "contestant,problem,time,handed_in\nada,sum,2026-03-14 23:59,\n\
-             bo,sum,2026-03-15 00:04,\ncy,sum,2026-03-16 12:00,\ndi,sum,,late\n",
+             bo,sum,2026-03-15 00:04+01:00,\ncy,sum,2026-03-16 12:00,\ndi,sum,,late\n",
         );
     contest
 }

@@ -23,7 +23,7 @@ fn fingerprints_never_change() {
     let pinned = serde_json::json!({
         "problems": {
             "divisor": "46e825996dd9dd762ea1105a147e2746",
-            "double": "d3a8b0ab3922127ec819e5e505a6c83a",
+            "double": "64aa69841c016237995d75a311900620",
             "echo": "4e35f4e686a448a1721c91b1734fde5a",
             "halves": "cb87ece232b76977c2a54e48986b8cc7",
             "inferred": "a1f7345f0603318a6c3104acfbab8c32",

@@ -51,6 +51,12 @@ impl Release {
     fn contest(&self) -> Contest {
         let contest = Contest::new();
         contest.copy_from(&self.0.join("contest"));
+        // The changelog's step for a time that is within an hour of another late day.
+        let times = contest.read("submissions.csv");
+        contest.write(
+            "submissions.csv",
+            times.replace("03-15 13:00", "03-15 13:00+01:00"),
+        );
         // A newer file would count as changed since the grading.
         if let Ok(file) = fs::File::open(contest.path("adjustments.csv")) {
             file.set_modified(std::time::UNIX_EPOCH).unwrap();

@@ -59,6 +59,7 @@ pub(super) fn read(
     contestants: &[Contestant],
     folders: &Folders,
     clocks: &Clocks,
+    is_watched: bool,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<ListedAttempt>, LoadError> {
     let Some(table) = &Table::find(&contest.root, ATTEMPTS_FILE, &COLUMNS)? else {
@@ -114,6 +115,21 @@ pub(super) fn read(
         let fail = |cause: String| table.error(row, cause);
         let (entry, problem) = resolver
             .attempt(row.cell(contestant), row.cell(problem), row.cell(file))
+            .or_else(|cause| {
+                // A contestant may delete a file, and that must not stop the grading of the others.
+                let gone = resolver.gone(
+                    row.cell(contestant),
+                    row.cell(problem),
+                    row.cell(file),
+                    row.line,
+                );
+                let gone = gone.filter(|_| is_watched).ok_or_else(|| cause.clone())?;
+                warnings.push(format!(
+                    "{ATTEMPTS_FILE}:{}: {cause}, so that attempt is pending",
+                    row.line
+                ));
+                Ok(gone)
+            })
             .map_err(fail)?;
         let mut attempt = ListedAttempt {
             contestant: entry.contestant,

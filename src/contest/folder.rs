@@ -168,6 +168,19 @@ impl<'a> Loader<'a> {
         self.doubt_outdated_rows(history);
         let (listed, mut begun_early) = (self.folder.submissions.len(), HashSet::new());
         let replayed = history.attempts(self.assigner, dir, self.rows);
+        let digest = |it: &HandIn| history::program_digest(it, &self.assigner.problems);
+        let is_last = |it: &HandIn| history.is_last_program(&it.problem.id, digest(it));
+        let is_withdrawn = |live: &&HandIn| {
+            let mut own = replayed
+                .attempts
+                .iter()
+                .filter(|it| it.1.problem.id == live.problem.id);
+            (history.is_withdrawn(&live.entries_in(dir))
+                || (history.has_carried(&live.problem.id) && is_last(live)))
+                && !own.any(|it| digest(&it.1) == digest(live))
+        };
+        let withdrawn = found.attempts.iter().filter(is_withdrawn);
+        let withdrawn = Vec::from_iter(withdrawn.map(|it| (it.problem, it.path.clone())));
         for (at, hand_in) in replayed.attempts {
             let elapsed = at
                 .zip(rules.start)
@@ -192,7 +205,10 @@ impl<'a> Loader<'a> {
         let is_new = |it: &Path| history.known(it) != Known::Recorded;
         let paths = Vec::from_iter(entries.iter().map(|it| it.path.clone()));
         let mut unrecorded = history::arrived(self.assigner, dir, &paths, &is_new);
-        unrecorded.retain(|it| !self.is_draft(it));
+        unrecorded.retain(|it| !self.is_draft(it) && !is_last(it));
+        found.attempts.retain(|it| {
+            it.program.is_ok() || it.entries_in(dir).iter().any(|it| history::has_content(it))
+        });
         let mut untold = Vec::new();
         let programs = found
             .attempts
@@ -206,7 +222,10 @@ impl<'a> Loader<'a> {
             if unrecorded.iter().any(is_same) {
             } else if !parts.iter().any(|it| history::has_content(it)) {
                 leave("it is empty");
-            } else if history.is_withdrawn(&parts) {
+            } else if withdrawn
+                .iter()
+                .any(|it| it.0.id == live.problem.id && it.1 == live.path)
+            {
                 judged.retain(|it| *it != live.path);
                 leave("the jury has withdrawn it; a changed version is a new attempt");
             } else if !has_attempts && begun_early.contains(&live.problem.id) {

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::attempts::ATTEMPTS_FILE;
-use super::hand_ins::why_no_program;
 use super::history::{self, HISTORY_DIR};
 use super::submissions;
 use crate::input::names::some_of;
@@ -18,7 +17,7 @@ pub fn warn(contest: &Contest, warnings: &mut Vec<String>) {
             own.iter().any(|it| it.score.is_some())
         };
         // The watch records programs alone.
-        let is_none = |it: &Submission| is_watched && why_no_program(&it.program).is_some();
+        let is_none = |it: &Submission| is_watched && it.program.is_err() && !it.unrecorded;
         let all = contest.submissions.iter();
         let found = all.filter(|it| lacks(it) && !is_set_by_hand(it) && !is_none(it));
         let paths = Vec::from_iter(found.map(|it| it.path.clone()));

@@ -1,6 +1,7 @@
 //! Finds the contestant, problem and file that a row of `submissions.csv` names.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
@@ -68,6 +69,35 @@ impl<'a> RowResolver<'a> {
             problem => self.problems.named(problem),
         };
         Ok((entry, problem?))
+    }
+
+    /// For a row that names a contestant and a problem, and no file that is there. The path leads nowhere.
+    pub fn gone(
+        &self,
+        who: &str,
+        problem: &str,
+        file: &str,
+        line: impl Display,
+    ) -> Option<(SubmittedPath, &'a Problem)> {
+        let contestant = self.contestant(who).ok()?.to_owned();
+        let problem = match problem {
+            "" => self
+                .problems
+                .of_file(file.as_ref())
+                .or(self.problems.only())?,
+            problem => self.problems.named(problem).ok()?,
+        };
+        let contestant_dir = self.contest.root.join(SUBMISSIONS_DIR).join(&contestant);
+        let path = contestant_dir.join(format!("(the file of row {line})"));
+        Some((
+            SubmittedPath {
+                contestant,
+                contestant_dir,
+                path,
+                problem: None,
+            },
+            problem,
+        ))
     }
 
     pub fn contestant(&self, typed: &str) -> Result<&'a str, String> {

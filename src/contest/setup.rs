@@ -80,7 +80,14 @@ impl Setup {
         let ids = Vec::from_iter(folders.keys().cloned());
         let contestants = Roster::read(root)?.contestants(&ids, &mut warnings)?;
         Ok(Lists {
-            attempts: attempts::read(contest, &contestants, &folders, clocks, &mut warnings)?,
+            attempts: attempts::read(
+                contest,
+                &contestants,
+                &folders,
+                clocks,
+                history::exists(root),
+                &mut warnings,
+            )?,
             adjustments: adjustments::read(contest, &contestants, clocks, &mut warnings)?,
             folders,
             contestants,

@@ -9,22 +9,25 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
+use super::attempt::Whole;
 use super::message::{Loaded, Message, Shared};
-use super::record::{Outcome, Recorder, Whole};
+use super::record::{Outcome, Recorder};
 use super::scan::{Scan, changed_at};
 use super::scanner::{Events, Target};
 use super::settling::{Settling, State};
 use crate::contest::attempts::ListedAttempt;
-use crate::contest::history::{self, is_log};
+use crate::contest::history::{self, is_log, is_note};
 use crate::contest::{Assigner, AttemptTime, Folder, Setup};
 use crate::grade::Fingerprints;
 use crate::input::names::{relative, shown};
-use crate::model::NotJudged;
+use crate::model::{Digest, NotJudged};
 
 /// A copy or a save is taken to be over when nothing in it has changed for this long.
 pub const QUIET: Duration = Duration::from_millis(300);
 /// Nothing shows that a folder's last file has come, so it gets longer.
 const QUIET_FOLDER: Duration = Duration::from_secs(2);
+/// An entry that stays open for this long is reported.
+const LONG_STALL: Duration = Duration::from_secs(10);
 /// What could not be recorded, as on a full disk, is tried again after this time.
 const RETRY: Duration = Duration::from_secs(2);
 
@@ -49,10 +52,15 @@ struct Entry {
     settling: Settling,
     first_stamp: Option<u64>,
     row: Option<AttemptTime>,
+    /// The stamp of the last stall that was reported.
+    told: Option<u64>,
+    /// A version that could not be recorded, with its digest if it could be read.
+    unrecorded: Option<(Whole, Option<Digest>)>,
 }
 
 struct Basis {
     setup: Option<Arc<Setup>>,
+    is_broken: bool,
     rows: Vec<ListedAttempt>,
     /// Of their two folders, by which a change of rights or a withdrawal shows at once.
     folders: (Option<(u64, u32, u32)>, Option<Timestamp>),
@@ -93,6 +101,7 @@ impl Contestant {
             rows: view
                 .as_ref()
                 .map_or(Vec::new(), |it| it.lists.attempts_of(&self.id).to_vec()),
+            is_broken: view.is_none() || self.shared.is_broken.load(Relaxed),
             setup: view.map(|it| it.setup),
             folders: (
                 own.map(|it| (it.ino(), it.mode(), it.gid())),
@@ -121,15 +130,30 @@ impl Contestant {
                 settling: Settling::settled(Scan::default()),
                 first_stamp: last_scan.is_none().then_some(scan.stamp),
                 row: None,
+                told: None,
+                unrecorded: None,
             });
             if scan.stamp != entry.settling.stamp() && last_scan.is_some() {
                 let row = rows.iter().find(|it| it.path == path && it.time.is_known());
                 entry.row = row.map(|it| it.time);
             }
-            match entry.settling.update(scan, last_scan, quiet, events) {
+            // A run of the program may keep its output open for long.
+            let has_program = scan.files.iter().any(|it| !is_note(&it.0));
+            let may_stay_open = |file: &Path| has_program && is_note(file);
+            match entry
+                .settling
+                .update(scan, last_scan, quiet, may_stay_open, events)
+            {
                 State::Unchanged => {}
                 State::Settled => self.is_outdated = true,
                 state @ (State::Changing(left) | State::Stalled(left)) => {
+                    if entry.settling.age() > LONG_STALL
+                        && entry.told != Some(entry.settling.stamp())
+                        && !is_note(&path)
+                    {
+                        entry.told = Some(entry.settling.stamp());
+                        self.tell(&path, "somebody has it open for writing");
+                    }
                     wait = Some(wait.map_or(left, |it| it.min(left)));
                     is_changing |= matches!(state, State::Changing(_))
                         && entry.first_stamp == Some(entry.settling.stamp());
@@ -141,9 +165,17 @@ impl Contestant {
         (wait, is_changing)
     }
 
+    fn tell(&self, entry: &Path, cause: &str) {
+        let path = shown(relative(&self.shared.root, entry));
+        _ = (self.shared.messages).send(Message::Error(format!(
+            "{path} is not recorded yet: {cause}"
+        )));
+    }
+
     fn record_and_load(&mut self, mut basis: Basis) {
         let whole = self.entries.iter().filter(|it| it.1.settling.is_settled());
-        let whole = BTreeMap::from_iter(whole.map(|(path, entry)| (path.clone(), entry.whole())));
+        let whole =
+            BTreeMap::from_iter(whole.map(|(path, entry)| (path.clone(), entry.whole(path))));
         let setup = basis.setup.clone();
         let assigner = setup.as_ref().map(|it| Assigner::new(&it.contest));
         let recorder = Recorder {
@@ -151,18 +183,23 @@ impl Contestant {
             contestant: &self.id,
             dir: &self.dir,
             assigner: assigner.as_ref(),
+            is_broken: basis.is_broken,
             whole: &whole,
         };
         let Outcome { waiting, failed } = recorder.record();
-        for (path, cause) in failed
-            .iter()
-            .filter(|it| self.failed.get(it.0) != Some(it.1))
+        for (path, entry) in self
+            .entries
+            .iter_mut()
+            .filter(|it| whole.contains_key(it.0) && !waiting.contains(it.0))
         {
-            let path = shown(relative(&self.shared.root, path));
-            _ = (self.shared.messages).send(Message::Error(format!(
-                "{path} is not recorded yet: {cause}"
-            )));
+            entry.unrecorded = failed.get(path).map(|it| (whole[path], it.1));
         }
+        let failed =
+            BTreeMap::from_iter(failed.into_iter().map(|(path, (cause, _))| (path, cause)));
+        let new = failed
+            .iter()
+            .filter(|it| self.failed.get(it.0) != Some(it.1));
+        new.for_each(|(path, cause)| self.tell(path, cause));
         self.retry_at = (!failed.is_empty()).then(|| Instant::now() + RETRY);
         (self.failed, self.is_outdated) = (failed, false);
         basis.folders = self.basis().folders;
@@ -202,10 +239,19 @@ impl Contestant {
 }
 
 impl Entry {
-    fn whole(&self) -> Whole {
+    fn whole(&self, path: &Path) -> Whole {
+        // Making a file readable, or touching it, is no new version.
+        let (at, earliest) = match self.unrecorded {
+            Some((before, None)) => (self.settling.at(), before.earliest),
+            Some((before, digest)) if history::digest(path) == digest => {
+                (before.at, before.earliest)
+            }
+            _ => (self.settling.at(), self.settling.earliest()),
+        };
         Whole {
             stamp: self.settling.stamp(),
-            at: self.settling.at(),
+            at,
+            earliest,
             is_older_than_watch: self.first_stamp == Some(self.settling.stamp()),
             row: self.row,
         }

@@ -37,7 +37,7 @@ impl Target for Follower {
         if !std::mem::replace(&mut self.is_watching, true) {
             events.watch(scan.folders.iter().rev());
         }
-        match self.last.update(scan, None, self.quiet, events) {
+        match self.last.update(scan, None, self.quiet, |_| false, events) {
             State::Unchanged => None,
             State::Changing(wait) | State::Stalled(wait) => Some(wait),
             State::Settled => {

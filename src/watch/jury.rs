@@ -1,16 +1,18 @@
 //! Follows what the jury edits: the settings, the problems, the CSV files, who has a folder, and
 //! the recorded attempts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
+use super::attempt;
 use super::contestant::{Contestant, QUIET};
 use super::follow::Follower;
 use super::message::{Message, Shared, View};
@@ -41,6 +43,8 @@ struct FolderList {
     /// With the warnings about what else lies among them.
     last: Option<(Folders, Vec<String>)>,
     last_scan: Option<Timestamp>,
+    /// By the inode and the birth of each folder.
+    ids: HashMap<(u64, SystemTime), String>,
 }
 
 /// Finds the changes deep inside `attempts/`, which are rare and cost most to look for.
@@ -52,6 +56,7 @@ pub fn start(root: &Path, messages: Sender<Message>) {
         shared: Arc::new(Shared {
             root: root.to_owned(),
             view: Mutex::default(),
+            is_broken: Default::default(),
             messages,
         }),
         scanner: Scanner::start(REST),
@@ -82,6 +87,7 @@ pub fn start(root: &Path, messages: Sender<Message>) {
         jury: jury.clone(),
         last: None,
         last_scan: None,
+        ids: HashMap::new(),
     });
     jury.scanner.add(Recorded(jury.clone()));
 }
@@ -100,6 +106,7 @@ impl Jury {
                 None
             }
         };
+        self.shared.is_broken.store(setup.is_none(), Relaxed);
         drop(setup);
         self.load_lists();
     }
@@ -147,6 +154,25 @@ impl Target for FolderList {
         let now = (folders(root, &mut warnings).unwrap_or_default(), warnings);
         if self.last.as_ref() == Some(&now) {
             return None;
+        }
+        let mut has_renamed = false;
+        for (id, dir) in &now.0 {
+            // A new folder may get the inode of a deleted one, but not its time of birth.
+            let identity = dir
+                .metadata()
+                .ok()
+                .and_then(|it| Some((it.ino(), it.created().ok()?)));
+            if let Some(old) = identity
+                .and_then(|it| self.ids.insert(it, id.clone()))
+                .filter(|it| it != id)
+            {
+                attempt::rename(root, &old, id);
+                has_renamed = true;
+            }
+        }
+        if has_renamed {
+            self.last_scan = last_scan;
+            return Some(Duration::ZERO);
         }
         for (id, dir) in &self.last.insert(now).0 {
             jury.contestants

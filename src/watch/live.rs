@@ -11,9 +11,9 @@ use jiff::Timestamp;
 
 use super::message::{Message, Notice, View};
 use super::publish::{Outputs, Publisher};
-use super::results::{Judging, Results, Snapshot};
+use super::results::{Judging, Results, UNFINISHED};
 use super::worker::Workers;
-use super::{jury, record};
+use super::{attempt, jury};
 use crate::error::{Error, Result};
 use crate::grade::{Selection, prepare_problems, read_problems};
 use crate::judge::{Event, Options, Session};
@@ -76,7 +76,7 @@ pub fn run(watch: &Watch) -> Result<()> {
         previous => previous?,
     };
     let (sender, messages) = mpsc::channel();
-    if let Err(cause) = record::begin(watch.root) {
+    if let Err(cause) = attempt::begin(watch.root) {
         _ = sender.send(Message::Error(format!(
             "cannot record attempts yet: {cause}"
         )));
@@ -335,11 +335,7 @@ impl Live<'_> {
             self.publish_at = Some(started + RETRY);
             return false;
         }
-        let Snapshot {
-            mut grading,
-            is_complete,
-            lasting_warnings,
-        } = self.results.grading(&view, judging, self.previous.take());
+        let (mut grading, is_complete) = self.results.grading(&view, judging, self.previous.take());
         match ImportRecord::read(self.watch.root) {
             Ok(record) => lms::mark_pending(&mut grading, &record),
             Err(error) => self.error(error.to_string()),
@@ -352,17 +348,11 @@ impl Live<'_> {
             self.publish_within(RETRY);
         }
         let tell = self.watch.tell;
-        let lasting = &grading.warnings[..if is_complete {
-            grading.warnings.len()
-        } else {
-            lasting_warnings
-        }];
-        let new = lasting
-            .iter()
-            .filter(|it| self.warnings.insert(it.to_string()));
+        let new = (grading.warnings.iter())
+            .filter(|it| *it != UNFINISHED && self.warnings.insert(it.to_string()));
         new.for_each(|it| tell(Notice::Warning(it)));
         self.warnings
-            .retain(|it| !is_complete || lasting.contains(it));
+            .retain(|it| !is_complete || grading.warnings.contains(it));
         if is_complete || !self.news.is_empty() {
             tell(Notice::Published(&grading));
         }

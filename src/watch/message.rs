@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 
 use parking_lot::Mutex;
@@ -14,6 +15,8 @@ use crate::model::{Digest, Grading, Ranking, RunCounts, SourceFile, SubmissionRe
 pub struct Shared {
     pub root: PathBuf,
     pub view: Mutex<Option<View>>,
+    /// The settings or a problem have been broken since that view.
+    pub is_broken: AtomicBool,
     pub messages: Sender<Message>,
 }
 

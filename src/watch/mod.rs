@@ -3,6 +3,7 @@
 //! What is in the folders is the truth. They are scanned again and again, and an event of the
 //! kernel only makes a scan come sooner.
 
+mod attempt;
 mod contestant;
 mod copy;
 mod follow;

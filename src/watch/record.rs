@@ -1,45 +1,30 @@
-//! Copies the new programs in one contestant's folder to `attempts/`, each with its time.
+//! Decides which of the programs in one contestant's folder are new attempts, and when each was made.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
 use jiff::{SignedDuration, Timestamp};
 
-use super::copy::{self, Contents};
-use super::scan::Scan;
-use crate::contest::history::{self, Context, History, Known, LastSeen, Seen, is_log};
-use crate::contest::{Assigner, AttemptTime, submissions};
+use super::attempt::{Attempt, Whole};
+use crate::contest::history::{self, History, Known, Seen, is_log};
+use crate::contest::{Assigner, submissions};
 use crate::input::names::folder_name;
 use crate::lms::ImportRecord;
-use crate::model::Problem;
+use crate::model::{Digest, Problem};
 
-const MOST_ATTEMPTS: usize = 1000;
-const MOST_BYTES: ByteSize = ByteSize::mib(256);
-const UNFINISHED: &str = ".unfinished-";
-/// The names of the attempts' folders tell no finer times apart.
-const MILLISECOND: SignedDuration = SignedDuration::from_millis(1);
-
-/// A file or folder directly in the contestant's, in which nothing is changing.
-#[derive(Clone, Copy)]
-pub struct Whole {
-    pub stamp: u64,
-    pub at: Timestamp,
-    /// It was like this when the watch started.
-    pub is_older_than_watch: bool,
-    /// The time that `submissions.csv` gave it before it changed.
-    pub row: Option<AttemptTime>,
-}
+/// Writing a file and moving it into place may take this long.
+const SAVING: SignedDuration = SignedDuration::from_secs(2);
+const IMPORTING: SignedDuration = SignedDuration::from_secs(60);
 
 pub struct Recorder<'a> {
     pub root: &'a Path,
     pub contestant: &'a str,
     pub dir: &'a Path,
-    /// `None` while the contest cannot be loaded. Then any entry may be a program.
+    /// With the contest as it was last loaded.
     pub assigner: Option<&'a Assigner<'a>>,
+    /// The contest cannot be loaded now, so any source may be for a problem that is not known yet.
+    pub is_broken: bool,
     pub whole: &'a BTreeMap<PathBuf, Whole>,
 }
 
@@ -47,19 +32,19 @@ pub struct Recorder<'a> {
 pub struct Outcome {
     /// The entries of the programs that have a part which is still being written.
     pub waiting: BTreeSet<PathBuf>,
-    /// The entries that could not be copied, each with the cause.
-    pub failed: BTreeMap<PathBuf, String>,
+    /// The entries that could not be copied, each with the cause and, if it can be read, its digest.
+    pub failed: BTreeMap<PathBuf, (String, Option<Digest>)>,
 }
 
-/// The entries to copy for one time.
-#[derive(Default)]
-struct Attempt {
+/// A program that has a new entry.
+struct Arrival<'a> {
+    problem: Option<&'a Problem>,
+    digest: Option<Digest>,
+    main: Option<PathBuf>,
     parts: BTreeSet<PathBuf>,
-    /// Those that make it an attempt. The others are helpers.
-    new: BTreeSet<PathBuf>,
 }
 
-impl Recorder<'_> {
+impl<'a> Recorder<'a> {
     pub fn record(&self) -> Outcome {
         let mut outcome = Outcome::default();
         let paths = submissions::entries_in(self.dir).unwrap_or_default();
@@ -67,19 +52,22 @@ impl Recorder<'_> {
         if let Err(cause) = self.note_known(&mut history) {
             outcome
                 .failed
-                .insert(self.dir.to_owned(), cause.to_string());
+                .insert(self.dir.to_owned(), (cause.to_string(), None));
             return outcome;
         }
         // A program that another has hidden, such as an earlier draft, is found in a later round.
         for _ in 0..paths.len() {
             let mut has_recorded = false;
-            for (at, attempt) in self.attempts(&paths, &history, &mut outcome) {
-                match self.copy(at, &attempt, &paths, &history) {
+            for attempt in self.attempts(&paths, &history, &mut outcome) {
+                match attempt.write(self.root, self.contestant, self.dir, self.whole, &history) {
                     Ok(true) => has_recorded = true,
                     Ok(false) => outcome.waiting.extend(attempt.parts),
                     Err(cause) => {
-                        let failed = attempt.new.into_iter().map(|it| (it, cause.to_string()));
-                        outcome.failed.extend(failed);
+                        let failed =
+                            |it: PathBuf| (it.clone(), (cause.to_string(), history.digest(&it)));
+                        outcome
+                            .failed
+                            .extend(attempt.changed.into_iter().map(failed));
                     }
                 }
                 history = History::read(self.root, self.contestant);
@@ -110,19 +98,20 @@ impl Recorder<'_> {
                 {
                     true
                 }
-                Known::New if self.is_imported_late(whole) => true,
                 _ => continue,
             };
             let old = history.last_seen(path);
             if let Some(digest) = history.digest(path)
                 && old.is_none_or(|it| (it.digest, it.undated) != (digest, undated))
             {
-                let new = Seen {
-                    digest,
-                    undated,
-                    outdated_row: None,
-                };
-                seen.entries.insert(folder_name(path), new);
+                seen.entries.insert(
+                    folder_name(path),
+                    Seen {
+                        digest,
+                        undated,
+                        outdated_row: None,
+                    },
+                );
             }
         }
         if history.seen.as_ref() != Some(&seen) && (folder.exists() || !seen.entries.is_empty()) {
@@ -132,169 +121,112 @@ impl Recorder<'_> {
         Ok(())
     }
 
-    /// Whether `judge import` put it there, at a moment that would cost its author something.
-    fn is_imported_late(&self, whole: &Whole) -> bool {
-        const IMPORTING: SignedDuration = SignedDuration::from_secs(60);
-        let Some(contest) = self.assigner.map(|it| it.contest) else {
-            return false;
-        };
-        let is_due = |it: &Problem| it.deadline.is_some_and(|it| it.at < whole.at);
-        let record = || ImportRecord::read(self.root).unwrap_or_default();
-        let is_imported = |record: ImportRecord| {
-            let own = record
-                .of(self.contestant)
-                .into_iter()
-                .flat_map(|it| it.problems.values());
-            own.filter_map(|it| it.changed_at)
-                .any(|it| it.duration_since(whole.at).abs() <= IMPORTING)
-        };
-        (contest.rules.has_clock() || contest.problems.iter().any(is_due)) && is_imported(record())
+    fn arrivals(&self, paths: &[PathBuf], new: &BTreeSet<PathBuf>) -> Vec<Arrival<'a>> {
+        let mut all = Vec::new();
+        if let Some(assigner) = self.assigner {
+            let found = history::arrived(assigner, self.dir, paths, &|it| new.contains(it));
+            all.extend(found.iter().map(|it| Arrival {
+                problem: Some(it.problem),
+                digest: history::program_digest(it, &assigner.problems),
+                main: it.main_entry(self.dir),
+                parts: it.entries_in(self.dir),
+            }));
+        }
+        for path in new
+            .iter()
+            .filter(|it| self.is_broken && !history::is_note(it))
+        {
+            if all.iter().all(|it| !it.parts.contains(path)) {
+                all.push(Arrival {
+                    problem: None,
+                    digest: None,
+                    main: None,
+                    parts: [path.clone()].into(),
+                });
+            }
+        }
+        all
     }
 
+    /// Oldest first. Programs in one folder make one.
     fn attempts(
         &self,
         paths: &[PathBuf],
         history: &History,
         outcome: &mut Outcome,
-    ) -> BTreeMap<Timestamp, Attempt> {
+    ) -> Vec<Attempt> {
         let is_tried = |it: &Path| outcome.failed.contains_key(it) || outcome.waiting.contains(it);
         let is_new = |it: &Path| {
             self.whole.contains_key(it) && !is_tried(it) && history.known(it) == Known::New
         };
         let new = BTreeSet::from_iter(paths.iter().filter(|it| is_new(it)).cloned());
-        let programs: Vec<(Option<PathBuf>, BTreeSet<PathBuf>)> = match self.assigner {
-            Some(assigner) => {
-                let found = history::arrived(assigner, self.dir, paths, &|it| new.contains(it));
-                found
-                    .iter()
-                    .map(|it| (it.main_entry(self.dir), it.entries_in(self.dir)))
-                    .collect()
-            }
-            None => new.iter().map(|it| (None, [it.clone()].into())).collect(),
-        };
-        let mut attempts = BTreeMap::<_, Attempt>::new();
-        for (main, parts) in programs {
-            if parts
+        let mut attempts = BTreeMap::new();
+        for Arrival {
+            problem,
+            digest,
+            main,
+            parts,
+        } in self.arrivals(paths, &new)
+        {
+            let changed = BTreeSet::from_iter(parts.intersection(&new).cloned());
+            let times = || changed.iter().map(|it| &self.whole[it]);
+            let Some((at, earliest)) = times()
+                .map(|it| it.at)
+                .max()
+                .zip(times().map(|it| it.earliest).max())
+            else {
+                continue;
+            };
+            let is_unclear = at.duration_since(earliest) > SAVING;
+            let is_unfinished = parts
                 .iter()
-                .any(|it| !self.whole.contains_key(it) && !is_log(it))
-            {
+                .any(|it| !self.whole.contains_key(it) && !is_log(it));
+            if is_unfinished || (is_unclear && problem.is_none()) {
                 outcome.waiting.extend(parts);
                 continue;
             }
-            let changed = Vec::from_iter(parts.intersection(&new).cloned());
-            let Some(at) = changed.iter().map(|it| self.whole[it].at).max() else {
-                continue;
-            };
-            let attempt = attempts.entry(at).or_default();
-            attempt.new.extend(main.map_or(changed, |it| vec![it]));
+            let key = (at, main.clone().or(changed.first().cloned()));
+            let attempt = attempts
+                .entry(key)
+                .or_insert_with(|| Attempt::new(at, paths, history));
+            match problem.map(|it| (it, history.is_last_program(&it.id, digest))) {
+                Some((problem, true)) => attempt.context.unchanged.push(problem.id.clone()),
+                Some((problem, false)) => {
+                    attempt.is_undated |= self.is_time_in_doubt(problem, at, is_unclear);
+                    attempt
+                        .programs
+                        .extend(digest.map(|it| (problem.id.clone(), it)));
+                    attempt.is_new = true;
+                }
+                None => attempt.is_new = true,
+            }
+            attempt
+                .main
+                .extend(main.map_or(changed.clone(), |it| [it].into()));
+            attempt.changed.extend(changed);
             attempt.parts.extend(parts);
         }
-        attempts
+        attempts.into_values().collect()
     }
 
-    /// It appears whole or not at all. Returns false if something in it changed meanwhile.
-    fn copy(
-        &self,
-        mut at: Timestamp,
-        attempt: &Attempt,
-        paths: &[PathBuf],
-        history: &History,
-    ) -> io::Result<bool> {
-        let folder = history::folder_of(self.root, self.contestant);
-        let contents = Contents::of(&attempt.parts)?;
-        if history.count() >= MOST_ATTEMPTS
-            || copy::size_of(&folder) + contents.size() > MOST_BYTES.as_u64()
-        {
-            return Err(io::Error::other(format!(
-                "a contestant's attempts may take {MOST_BYTES} and {MOST_ATTEMPTS} folders, so delete some"
-            )));
-        }
-        let mut seen = history.seen.clone().unwrap_or_default();
-        if history.seen.is_none() {
-            seen.write(self.root, self.contestant)?;
-        }
-        // The copies are no more open to others than what they are made from.
-        let mode = self.dir.metadata()?.mode() & 0o755 | 0o700;
-        DirBuilder::new()
-            .recursive(true)
-            .mode(mode)
-            .create(&folder)?;
-        let mut builder = tempfile::Builder::new();
-        let builder = builder
-            .prefix(UNFINISHED)
-            .permissions(Permissions::from_mode(0o755));
-        let mut unfinished = builder.tempdir_in(&folder)?;
-        let copied = contents.copy(self.dir, unfinished.path());
-        let now = BTreeMap::from_iter(Scan::of_entries(self.dir));
-        let is_same =
-            |it: &PathBuf| now.get(it).map(|it| it.stamp) == self.whole.get(it).map(|it| it.stamp);
-        if !attempt.parts.iter().all(is_same) {
-            return Ok(false);
-        }
-        copied?;
-        let context = context(attempt, paths, history);
-        if context != Context::default() {
-            let mut file = File::create(unfinished.path().join(Context::FILE))?;
-            serde_json::to_writer(&mut file, &context)?;
-            file.sync_all()?;
-        }
-        for (path, whole) in attempt
-            .parts
-            .iter()
-            .filter_map(|it| self.whole.get_key_value(it))
-        {
-            let name = path.file_name().unwrap_or_default();
-            let digest = history::digest(&unfinished.path().join(name));
-            let digest = digest.ok_or_else(|| io::Error::other("its copy cannot be read"))?;
-            if history
-                .last_seen(path)
-                .is_none_or(|it| it.digest != digest || it.undated)
-            {
-                seen.entries.insert(
-                    folder_name(path),
-                    Seen {
-                        digest,
-                        undated: false,
-                        outdated_row: whole.row,
-                    },
-                );
-            }
-        }
-        while folder.join(history::time_name(at)).exists() {
-            at += MILLISECOND;
-        }
-        fs::rename(unfinished.path(), folder.join(history::time_name(at)))?;
-        unfinished.disable_cleanup(true);
-        File::open(&folder)?.sync_all()?;
-        seen.write(self.root, self.contestant).map(|()| true)
+    /// Whether this time would cost its author something, and may not be when they handed it in.
+    fn is_time_in_doubt(&self, problem: &Problem, at: Timestamp, is_unclear: bool) -> bool {
+        let Some(rules) = self.assigner.map(|it| &it.contest.rules) else {
+            return false;
+        };
+        let end = rules
+            .start
+            .zip(rules.duration)
+            .and_then(|(start, duration)| start.checked_add(duration).ok());
+        let is_late =
+            end.is_some_and(|it| it <= at) || problem.deadline.is_some_and(|it| it.at < at);
+        let is_imported = || {
+            let record = ImportRecord::read(self.root).unwrap_or_default();
+            let own = record
+                .of(self.contestant)
+                .and_then(|it| it.problems.get(&problem.id)?.changed_at);
+            own.is_some_and(|it| it.duration_since(at).abs() <= IMPORTING)
+        };
+        (is_late && is_unclear) || ((is_late || rules.has_clock()) && is_imported())
     }
-}
-
-fn context(attempt: &Attempt, paths: &[PathBuf], history: &History) -> Context {
-    let mut deleted = BTreeSet::from_iter(history.copies().map(|it| folder_name(it.1)));
-    paths
-        .iter()
-        .for_each(|it| _ = deleted.remove(&folder_name(it)));
-    Context {
-        helpers: attempt
-            .parts
-            .difference(&attempt.new)
-            .map(|it| folder_name(it))
-            .collect(),
-        deleted: deleted.into_iter().collect(),
-    }
-}
-
-/// Makes the contest one that records its attempts, and removes what a killed watch left half made.
-pub fn begin(root: &Path) -> io::Result<()> {
-    fs::create_dir_all(LastSeen::folder(root))?;
-    let walk = walkdir::WalkDir::new(root.join(history::HISTORY_DIR))
-        .min_depth(2)
-        .max_depth(2);
-    for entry in walk.into_iter().flatten() {
-        if folder_name(entry.path()).starts_with(UNFINISHED) {
-            _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
-        }
-    }
-    Ok(())
 }

@@ -14,6 +14,8 @@ use crate::model::{
 use crate::score::StopPolicy;
 use crate::store::keys;
 
+pub const UNFINISHED: &str = "the watch has not judged everything yet";
+
 /// A submission's problem and path.
 pub type Place = (String, String);
 
@@ -30,14 +32,6 @@ pub struct Judging<'a> {
     pub session: &'a Session,
     pub problems: &'a [PreparedProblem<'a>],
     pub options: Options<'static>,
-}
-
-pub struct Snapshot {
-    pub grading: Grading,
-    /// Every submission has its final result.
-    pub is_complete: bool,
-    /// How many of its warnings come before those that may only say that the queue is not empty.
-    pub lasting_warnings: usize,
 }
 
 fn place(submission: &Submission) -> Place {
@@ -219,12 +213,13 @@ impl Results {
         (!is_same).then_some(is_news)
     }
 
+    /// Also says whether every submission has its final result.
     pub fn grading(
         &self,
         view: &View,
         judging: &Judging,
         previous: Option<PreviousGrading>,
-    ) -> Snapshot {
+    ) -> (Grading, bool) {
         let folders = self
             .folders
             .values()
@@ -278,11 +273,10 @@ impl Results {
                 && !self.is_loaded(&row.contestant, view);
             row.pending |= is_unread;
         }
-        let lasting_warnings = contest.warnings.len();
-        Snapshot {
-            grading,
-            is_complete,
-            lasting_warnings,
+        if !is_complete {
+            // Some of the others would only advise to run `judge grade`.
+            grading.warnings = [contest.warnings, vec![UNFINISHED.into()]].concat();
         }
+        (grading, is_complete)
     }
 }

@@ -21,6 +21,8 @@ pub struct Scan {
     pub(super) stamp: u64,
     /// The latest `ctime`, which the kernel sets at every change and no user can set.
     pub(super) changed_at: Timestamp,
+    /// The latest `mtime` of a file, which a user can set.
+    pub(super) written_at: Timestamp,
     /// Each with its `ctime`.
     pub(super) files: Vec<(PathBuf, Timestamp)>,
     /// Those in which an event may mean a change.
@@ -111,6 +113,8 @@ impl<'a> Walk<'a> {
         } else if metadata.is_dir() {
             self.enter(path, &metadata);
         } else if metadata.is_file() {
+            let written = Timestamp::new(metadata.mtime(), metadata.mtime_nsec() as i32);
+            self.scan.written_at = self.scan.written_at.max(written.unwrap_or(at));
             self.scan.files.push((path, at));
         }
     }

@@ -21,6 +21,8 @@ pub struct Settling {
     since: Instant,
     /// When the change was made.
     at: Timestamp,
+    /// When the content may have been there already.
+    earliest: Timestamp,
     /// Files that changed before this were closed already.
     closed_before: Timestamp,
     is_settled: bool,
@@ -52,8 +54,14 @@ impl Settling {
     pub fn new(scan: Scan, absent_at: Option<Timestamp>) -> Self {
         // A file server's clock may be wrong, but the change came between the two scans.
         let at = scan.changed_at.max(absent_at.unwrap_or_default());
+        let at = at.min(Timestamp::now());
         Self {
-            at: at.min(Timestamp::now()),
+            at,
+            earliest: if absent_at.is_some() {
+                at
+            } else {
+                at.min(scan.written_at)
+            },
             scan,
             since: Instant::now(),
             closed_before: Timestamp::MIN,
@@ -69,6 +77,15 @@ impl Settling {
         self.at
     }
 
+    pub fn earliest(&self) -> Timestamp {
+        self.earliest
+    }
+
+    /// How long ago the change was seen.
+    pub fn age(&self) -> Duration {
+        self.since.elapsed()
+    }
+
     pub fn is_settled(&self) -> bool {
         self.is_settled
     }
@@ -79,6 +96,7 @@ impl Settling {
         scan: Scan,
         last_scan: Option<Timestamp>,
         quiet: Duration,
+        may_stay_open: impl Fn(&Path) -> bool,
         events: &Events,
     ) -> State {
         if scan.stamp != self.scan.stamp {
@@ -102,7 +120,7 @@ impl Settling {
             .files
             .iter()
             .filter(|it| it.1 > self.closed_before);
-        for (file, _) in recent {
+        for (file, _) in recent.filter(|it| !may_stay_open(&it.0)) {
             match is_open_for_writing(file) {
                 Some(true) => self.at = Timestamp::now(),
                 None if self.since.elapsed() < LONGEST_STALL && events.seems_open(file) => {}

@@ -159,6 +159,8 @@ fn a_save_cancels_the_search_for_the_line_at_fault() {
     contest.write("sum.c", slow_with_checks);
     let watching = Watching::start(&contest, &["sum.c"]);
     watching.until("WA (");
+    // The search is not even begun for a file that has been saved by then.
+    std::thread::sleep(Duration::from_millis(500));
     contest.write("sum.c", SUM);
     let between = watching.until("AC (");
     assert!(!between.contains("Watching"), "{between}");

@@ -23,10 +23,8 @@ pub fn run(root: &Path, arguments: &Arguments) -> Result<Status, Failure> {
     let _lock = Lock::try_for_watch(&store::folder(root))?.ok_or_else(|| {
         Failure::bad_input("another `judge grade --watch` is running on this contest")
     })?;
-    if !history::exists(root)
-        && let Ok(contest) = contest::load(root)
-    {
-        refuse_to_make_late(&contest)?;
+    if !history::exists(root) {
+        refuse_to_make_late(&contest::load(root)?)?;
     }
     watch::run(&Watch {
         root,

@@ -54,13 +54,15 @@ pub fn time_of(name: &str) -> Option<Timestamp> {
 
 /// What an attempt's folder says of the files that were around it. It lies there hidden, and only
 /// where it has anything to say.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Context {
     /// The names in the folder that are there only because its program uses them.
     pub helpers: Vec<String>,
     /// The names of earlier attempts that the contestant had deleted by then.
     pub deleted: Vec<String>,
+    /// The problems whose programs are in the folder too, and had not changed.
+    pub unchanged: Vec<String>,
 }
 
 impl Context {

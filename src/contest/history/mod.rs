@@ -3,6 +3,7 @@
 mod arrived;
 mod content;
 mod layout;
+mod program;
 mod replay;
 mod seen;
 mod versions;
@@ -10,5 +11,6 @@ mod versions;
 pub use arrived::arrived;
 pub use content::{digest, files_of, has_content, is_log};
 pub use layout::{Context, HISTORY_DIR, contestants, exists, folder_of, time_name};
+pub use program::{is_note, program_digest};
 pub use seen::{LastSeen, Seen};
 pub use versions::{History, Known};

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::content::digest;
 use super::layout::Context;
+use super::program::program_digest;
 use super::versions::History;
 use crate::contest::attempts::ListedAttempt;
 use crate::contest::entries::{Age, Entry};
 use crate::contest::hand_ins::{Assigner, HandIn, why_no_program};
-use crate::formats::problems::ProblemIndex;
 use crate::input::files::paths_in;
 use crate::input::names::folder_name;
-use crate::model::{Digest, ProgramFile};
-use crate::program::content_of;
+use crate::model::Digest;
 
 /// Files that arrive within this time of one another were handed in together.
 const TOGETHER: SignedDuration = SignedDuration::from_secs(2);
@@ -126,11 +126,14 @@ fn replay<'a>(versions: &[Version], assigner: &Assigner<'a>, dir: &Path) -> Repl
             let is_inside =
                 |it: &(Timestamp, &Path)| hand_in.path.starts_with(it.1) && hand_in.path != it.1;
             if latest.values().any(is_inside) {
-                let contents = own_contents(&hand_in, &assigner.problems);
+                let contents = program_digest(&hand_in, &assigner.problems);
                 let last = last_of_folders.insert(&hand_in.problem.id, contents.clone());
                 if contents.is_some() && last == Some(contents) {
                     continue;
                 }
+            }
+            if own.is_some_and(|it| it.context.unchanged.contains(&hand_in.problem.id)) {
+                continue;
             }
             if own.is_none() {
                 // Only a neighbour has changed, and two attempts must not share a path.
@@ -161,23 +164,17 @@ fn programs<'a>(
     found.into_iter()
 }
 
-/// Of its files that are not named after another problem.
-fn own_contents(hand_in: &HandIn, problems: &ProblemIndex) -> Option<Vec<Digest>> {
-    let is_own = |it: &&ProgramFile| {
-        (problems.of_file(&it.name)).is_none_or(|it| it.id == hand_in.problem.id)
-    };
-    let digest = |file| Some(Digest::of_bytes(&content_of(file, usize::MAX).ok()?));
-    let files = hand_in.program.as_ref().ok()?.files.iter();
-    files.filter(is_own).map(digest).collect()
-}
-
-/// The versions that came together, such as a source and its binary. No name is in one twice.
+/// The versions that came together, such as a source and its binary. No name is in one
+/// with two contents.
 fn arrivals<'v, 'h>(versions: &'v [Version<'h>]) -> Vec<&'v [Version<'h>]> {
     let (mut all, mut start) = (Vec::new(), 0);
     for (index, version) in versions.iter().enumerate() {
         let mut earlier = versions[start..index].iter();
         if version.at.duration_since(versions[start].at) > TOGETHER
-            || earlier.any(|it| it.copy.file_name() == version.copy.file_name())
+            || earlier.any(|it| {
+                it.copy.file_name() == version.copy.file_name()
+                    && digest(it.copy) != digest(version.copy)
+            })
         {
             all.push(&versions[start..index]);
             start = index;

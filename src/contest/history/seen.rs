@@ -15,6 +15,8 @@ use crate::store::write_atomically;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LastSeen {
     pub entries: BTreeMap<String, Seen>,
+    /// By problem: the program of the last attempt.
+    pub programs: BTreeMap<String, Digest>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -93,6 +93,22 @@ impl History {
         }
     }
 
+    pub fn is_last_program(&self, problem: &str, digest: Option<Digest>) -> bool {
+        digest.is_some()
+            && self
+                .seen
+                .as_ref()
+                .and_then(|it| it.programs.get(problem).copied())
+                == digest
+    }
+
+    /// Whether some attempt at another problem holds an earlier program for this one.
+    pub fn has_carried(&self, problem: &String) -> bool {
+        self.attempts
+            .iter()
+            .any(|it| it.context.unchanged.contains(problem))
+    }
+
     pub fn last_seen(&self, live: &Path) -> Option<&Seen> {
         self.seen.as_ref()?.entries.get(&folder_name(live))
     }

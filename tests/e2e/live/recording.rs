@@ -234,3 +234,83 @@ fn a_full_disk_is_reported_and_what_came_meanwhile_keeps_its_time() {
         assert!(contest.read("recorded") < contest.read("full"));
     }
 }
+
+#[test]
+fn only_a_change_of_the_program_is_another_attempt() {
+    let contest = Contest::sum();
+    let wrong = SUM.replace("a + b", "0L");
+    contest
+        .submit("ada", "sum/main.c", &wrong)
+        .submit("bo", "sum.c", &wrong);
+    let watch = contest.watch(&[]);
+    watch.shows("ada WA, bo WA");
+    contest.submit("ada", "sum/notes.txt", "to do").submit(
+        "ada",
+        "sum/main",
+        crate::common::compile(&wrong, &[]),
+    );
+    let _output = File::create(contest.path("submissions/ada/sum/out.txt")).unwrap();
+    fs::rename(
+        contest.path("submissions/bo/sum.c"),
+        contest.path("submissions/bo/sum_v1.c"),
+    )
+    .unwrap();
+    assert_eq!(contest.grade().results().len(), 2);
+    contest.submit("cy", "sum/main.c", SUM);
+    watch.shows("ada WA, bo WA, cy AC");
+    contest.submit("ada", "sum/main.c", SUM);
+    let board = watch.shows("ada WA, ada AC, bo WA, cy AC");
+    assert_eq!(contest.grade().outcome(), board.outcome());
+}
+
+#[test]
+fn in_a_folder_for_several_problems_each_follows_the_files_that_it_uses() {
+    if !crate::common::have("python3") {
+        return;
+    }
+    let contest = Contest::new();
+    for id in ["first", "second", "third"] {
+        contest.problem(id, "", &[("1", "", "ok\n")]);
+    }
+    let first = |word: &str| format!("WORD = '{word}'\nif __name__ == '__main__': print(WORD)");
+    contest.submit("ada", "code/first.py", first("no")).submit(
+        "ada",
+        "code/third.py",
+        "print('ok')",
+    );
+    contest.submit("ada", "code/second.py", "import first\nprint(first.WORD)");
+    let watch = contest.watch(&[]);
+    watch.shows("ada WA, ada WA, ada AC");
+    fs::remove_dir_all(contest.path(&contest.attempts("ada")[0])).unwrap();
+    watch.shows("");
+    contest.submit("ada", "code/first.py", first("ok"));
+    let board = watch.shows("ada AC, ada AC");
+    assert!(board.warns("third.py is not judged: the jury has withdrawn it"));
+}
+
+#[test]
+fn a_helper_that_comes_just_after_its_program_costs_no_attempt() {
+    let contest = Contest::sum();
+    let main = format!("#include \"extra.h\"\n{SUM}");
+    contest.write("attempts/ada/2026-01-01T10-00-00.000Z/sum.c", &main);
+    let second = "attempts/ada/2026-01-01T10-00-00.800Z";
+    contest
+        .write(format!("{second}/sum.c"), &main)
+        .write(format!("{second}/extra.h"), "\n");
+    let report = contest.grade();
+    assert_eq!(report.has("ada", "AC", &[]).results().len(), 1);
+}
+
+#[test]
+fn attempts_at_a_problem_that_does_not_load_yet_are_kept() {
+    let contest = Contest::sum();
+    let watch = contest.watch(&[]);
+    contest.write("problems/p/tests/1.in", "");
+    watch.says("error: ");
+    contest.submit("ada", "p", WRONG);
+    wait_until("it is recorded", || contest.attempts("ada").len() == 1);
+    contest
+        .submit("ada", "p", RIGHT)
+        .write("problems/p/tests/1.ans", "ok\n");
+    watch.shows("ada WA, ada AC");
+}

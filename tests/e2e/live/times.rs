@@ -145,11 +145,11 @@ fn what_came_while_the_watch_was_down_has_its_own_time_and_no_forged_one() {
     contest.submit("bo", "p", RIGHT);
     let forged = fs::File::open(contest.path("submissions/bo/p")).unwrap();
     forged.set_modified(std::time::UNIX_EPOCH).unwrap();
-    let board = contest.watch(&[]).shows("ada AC, bo AC");
-    assert_eq!(
-        json!([board.row("ada")["score"], board.row("bo")["score"]]),
-        json!([100.0, 0.0])
-    );
+    contest.submit("cy", "p", RIGHT);
+    let board = contest.watch(&[]).shows("ada AC, bo AC, cy AC");
+    let marks = ["ada", "bo", "cy"].map(|it| &board.row(it)["problems"][0]["score"]);
+    // Bo's may as well be an old file whose rights were changed.
+    assert_eq!(json!(marks), json!([100.0, null, 0.0]));
 }
 
 #[test]
@@ -174,6 +174,11 @@ fn neither_starting_the_watch_nor_an_import_makes_anybody_late() {
     contest.submit("ada", "p", RIGHT);
     let ran = contest.judge(&["grade", "--watch"]);
     ran.expect(2).says(&["submissions/ada/p", "which is late"]);
+    contest
+        .write("contestants.csv", "id\nada\nada")
+        .judge(&["grade", "--watch"])
+        .expect(2);
+    fs::remove_file(contest.path("contestants.csv")).unwrap();
     assert!(!contest.path("attempts").exists());
 
     fs::remove_dir_all(contest.path("submissions/ada")).unwrap();
@@ -186,4 +191,29 @@ fn neither_starting_the_watch_nor_an_import_makes_anybody_late() {
         board.0["standings"][0]["problems"][0]["steps"][1]["kind"],
         "time-unknown"
     );
+}
+
+#[test]
+fn a_renamed_contestant_keeps_their_attempts_and_a_deleted_file_stops_nobody() {
+    let contest = icpc();
+    contest.submit("old", "p", WRONG).submit("bo", "p", RIGHT);
+    let watch = contest.watch(&[]);
+    let before = watch.shows("bo AC, old WA");
+    fs::rename(
+        contest.path("submissions/old"),
+        contest.path("submissions/new"),
+    )
+    .unwrap();
+    let after = watch.shows("bo AC, new WA");
+    assert_eq!(after.of("new")["time_ms"], before.of("old")["time_ms"]);
+    drop(watch);
+
+    contest
+        .write(
+            "submissions.csv",
+            "contestant,problem,time,file\nbo,p,5,gone.c\n",
+        )
+        .submit("new", "p", RIGHT);
+    let board = contest.watch(&[]).shows("bo JE, bo AC, new WA, new AC");
+    assert_eq!(board.row("bo")["pending"], true);
 }

@@ -205,7 +205,7 @@ fn a_long_scoreboard_starts_short_but_sorts_searches_and_prints_whole() {
 
 /// Opens the pages that the unit test `a_thousand_contestants_fit_in_20_mb` wrote.
 #[test]
-#[ignore = "a benchmark: docs/reports.md says how to run it"]
+#[ignore = "a benchmark: docs/performance.md says how to run it"]
 fn time_to_open_a_thousand_contestants() {
     let Some(browser) = Browser::start(Brand::Chromium) else {
         return;

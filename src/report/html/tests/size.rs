@@ -152,7 +152,7 @@ fn each_further_attempt_adds_the_same_number_of_bytes() {
 }
 
 #[test]
-#[ignore = "a benchmark: docs/reports.md says how to run it"]
+#[ignore = "a benchmark: docs/performance.md says how to run it"]
 fn a_thousand_contestants_fit_in_20_mb() {
     std::fs::create_dir_all("target/large-reports").unwrap();
     let save = |name: &str, grading: Grading| {

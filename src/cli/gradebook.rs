@@ -13,11 +13,12 @@ use crate::lms::{self, FeedbackZip, Gradebook, ImportRecord, Platform};
 use crate::model::{Grading, ProblemSummary};
 use crate::report::Format;
 
-/// What `--format` names: a report, or a course platform's file.
+/// What `--format` names: a report, a course platform's file, or the sheet for a rubric's points.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FormatChoice {
     Report(Format),
     Platform(Platform),
+    Rubric,
 }
 
 impl ValueEnum for FormatChoice {
@@ -27,7 +28,10 @@ impl ValueEnum for FormatChoice {
                 .iter()
                 .map(|&it| FormatChoice::Report(it));
             let platforms = [Platform::Canvas, Platform::Moodle].map(FormatChoice::Platform);
-            reports.chain(platforms).collect()
+            reports
+                .chain(platforms)
+                .chain([FormatChoice::Rubric])
+                .collect()
         });
         &ALL
     }
@@ -40,6 +44,10 @@ impl ValueEnum for FormatChoice {
                 ("moodle", "Grades, in a Moodle assignment's worksheet")
             }
             Self::Platform(Platform::Brightspace) => return None,
+            Self::Rubric => (
+                "rubric",
+                "adjustments.csv, with a row to fill in for each criterion",
+            ),
         };
         Some(PossibleValue::new(name).help(help))
     }
@@ -50,9 +58,6 @@ pub struct Options {
     /// For --format moodle: the assignment's grading worksheet, to be filled in
     #[arg(long, value_name = "FILE", conflicts_with = "feedback")]
     worksheet: Option<PathBuf>,
-    /// For --format canvas and moodle: the problem whose score is the grade [default: the total]
-    #[arg(long, value_name = "ID")]
-    problem: Option<String>,
     /// For --format canvas: the assignment's points, to which the grades are scaled
     #[arg(long, value_name = "N", value_parser = parse_points, conflicts_with = "feedback")]
     points: Option<f64>,
@@ -70,35 +75,14 @@ fn parse_points(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
-    /// The course platform's file; `None` for the other formats. First marks as pending in
-    /// `grading` whatever an import has shown to be so.
-    pub fn file(
+    pub fn grade_file(
         &self,
-        root: &Path,
-        grading: &mut Grading,
-        format: Option<FormatChoice>,
-        feedback: bool,
-    ) -> Result<Option<Vec<u8>>, Failure> {
-        let platform = self.platform(format, feedback)?;
-        if platform.is_some() || feedback {
-            refuse_unfinished_import(root)?;
-        }
-        let record = ImportRecord::read(root)?;
-        lms::mark_pending(grading, &record);
-        let Some(platform) = platform else {
-            return Ok(None);
-        };
-        let only = self.problem(grading)?;
-        if feedback {
-            let zip = FeedbackZip::new(grading, only, &record, platform).map_err(Failure::host)?;
-            terminal::warnings(&zip.warnings);
-            if zip.pages == 0 {
-                let cause = format!("the zip would be empty: import the {platform} download first");
-                return Err(Failure::bad_input(cause));
-            }
-            return Ok(Some(zip.bytes));
-        }
-        let book = Gradebook::new(grading, only, &record, platform);
+        grading: &Grading,
+        only: Option<&ProblemSummary>,
+        record: &ImportRecord,
+        platform: Platform,
+    ) -> Result<Vec<u8>, Failure> {
+        let book = Gradebook::new(grading, only, record, platform);
         book.adjusted.iter().for_each(|line| terminal::note(line));
         let options = lms::WorksheetOptions {
             points: self.points,
@@ -111,10 +95,11 @@ impl Options {
             None => lms::canvas(book, self.points).map_err(Failure::bad_input)?,
         };
         terminal::warnings(&file.warnings);
-        Ok(Some(file.to_csv()))
+        Ok(file.to_csv())
     }
 
-    fn platform(
+    /// `None` for the other formats.
+    pub fn platform(
         &self,
         format: Option<FormatChoice>,
         feedback: bool,
@@ -125,21 +110,25 @@ impl Options {
             (_, Some(_)) if !is_moodle => "--worksheet needs --format moodle",
             (Some(FormatChoice::Platform(platform)), _) => return Ok(Some(platform)),
             (Some(_), _) if feedback => "--feedback cannot be used with this --format",
-            _ if self.problem.is_some() => "--problem needs --format canvas or moodle",
             _ if self.points.is_some() => "--points needs --format canvas or moodle",
             _ => return Ok(None),
         }))
     }
+}
 
-    fn problem<'a>(&self, grading: &'a Grading) -> Result<Option<&'a ProblemSummary>, Failure> {
-        let Some(id) = &self.problem else {
-            return Ok(None);
-        };
-        let mut problems = grading.problems.iter();
-        let found = problems.find(|problem| problem.id.to_lowercase() == id.to_lowercase());
-        let missing = || Failure::bad_input(format!("the last grading has no problem `{id}`"));
-        found.map(Some).ok_or_else(missing)
+pub fn feedback_zip(
+    grading: &Grading,
+    only: Option<&ProblemSummary>,
+    record: &ImportRecord,
+    platform: Platform,
+) -> Result<Vec<u8>, Failure> {
+    let zip = FeedbackZip::new(grading, only, record, platform).map_err(Failure::host)?;
+    terminal::warnings(&zip.warnings);
+    if zip.pages == 0 {
+        let cause = format!("the zip would be empty: import the {platform} download first");
+        return Err(Failure::bad_input(cause));
     }
+    Ok(zip.bytes)
 }
 
 /// Half of an import would give marks to some old files and some new ones.

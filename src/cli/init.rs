@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use include_dir::{Dir, DirEntry, include_dir};
 
-use super::{Failure, Status, terminal};
+use super::{Failure, Status, output, terminal};
 use crate::text;
 
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
@@ -22,6 +22,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let root = &arguments.dir;
+    output::place_for(root, None)?;
     let mut files = vec![(root.join("judge.toml"), SETTINGS)];
     collect(&PROBLEMS, &root.join("problems"), &mut files);
     collect(&SUBMISSIONS, &root.join("submissions"), &mut files);

@@ -1,18 +1,21 @@
 //! `judge report`.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use jiff::Timestamp;
 
 use super::gradebook::FormatChoice;
-use super::{Context, Failure, Status, gradebook, terminal};
-use crate::contest::adjustments;
-use crate::model::Grading;
-use crate::report::{self, EventFeed, Format, Freeze, Style};
-use crate::store;
-use crate::text;
+use super::output::{deliver, place_for, unwritable};
+use super::{Context, Failure, Status, gradebook, rubric, terminal};
+use crate::grade::{self, Rescored};
+use crate::input::names::some_of;
+use crate::lms::{self, ImportRecord};
+use crate::model::{Contest, Grading, Problem};
+use crate::report::{self, EventFeed, Format, Freeze};
+use crate::store::{self, Lock};
+use crate::{contest, formats, text};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,6 +35,9 @@ pub struct Arguments {
     /// With --public: also show the results of the attempts after the freeze
     #[arg(long, requires = "public")]
     unfreeze: bool,
+    /// Report this problem alone, as one assignment
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
     #[command(flatten)]
     gradebook: gradebook::Options,
 }
@@ -43,11 +49,20 @@ impl Arguments {
             .filter(|&path| path != Path::new("-"))
     }
 
-    /// `None` for a course platform's file.
+    /// The contest as it is now, and the id of the problem that was asked for.
+    fn load(&self, root: &Path) -> Result<(Contest, Option<String>), Failure> {
+        let contest = contest::load_for(self.problem.as_slice(), root)?;
+        let named = |name: &String| formats::problem_named(name, &contest.problems);
+        let only = self.problem.as_ref().map(named).transpose();
+        let only = only.map_err(Failure::bad_input)?.map(|it| it.id.clone());
+        Ok((contest, only))
+    }
+
+    /// `None` for a course platform's file, and for the rubric's sheet.
     fn format(&self) -> Result<Option<Format>, Failure> {
         match (self.format, self.file()) {
             (Some(FormatChoice::Report(format)), _) => Ok(Some(format)),
-            (Some(FormatChoice::Platform(_)), _) => Ok(None),
+            (Some(_), _) => Ok(None),
             (None, None) => Ok(Some(Format::Text)),
             (None, Some(file)) => Format::from_extension(file).map(Some).ok_or_else(|| {
                 Failure::bad_input(format!(
@@ -66,18 +81,41 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
         let cause = "--public cannot be used with this --format, which holds the final results";
         return Err(Failure::bad_input(cause));
     }
-    let root = context.root()?;
-    let grading = store::last_grading(&store::folder(&root))?;
-    let mut grading = grading.ok_or_else(|| {
+    let (root, feedback) = (context.root()?, arguments.feedback.as_deref());
+    let platform = (arguments.gradebook).platform(arguments.format, feedback.is_some())?;
+    if arguments.format == Some(FormatChoice::Rubric) {
+        let (contest, only) = arguments.load(&root)?;
+        return rubric::write_sheet(&contest, only.as_deref(), arguments.file());
+    }
+    if let Some(path) = feedback.or(arguments.file()) {
+        place_for(path, Some(&root))?;
+    }
+    let stored = store::last_grading(&store::folder(&root))?.ok_or_else(|| {
         Failure::bad_input("this contest has not been graded yet: run `judge grade`")
     })?;
-    if adjustments::changed_since(&root, grading.graded_at) {
-        let warning = "adjustments.csv has changed since the last grading: run `judge grade`";
-        grading.warnings.push(warning.into());
+    let has_marks_to_hand_out = platform.is_some() || feedback.is_some();
+    if has_marks_to_hand_out {
+        gradebook::refuse_unfinished_import(&root)?;
     }
-    let feedback = arguments.feedback.as_deref();
-    let upload =
-        (arguments.gradebook).file(&root, &mut grading, arguments.format, feedback.is_some())?;
+    let (contest, only) = arguments.load(&root)?;
+    let contest = narrowed(contest, only.as_deref());
+    if has_marks_to_hand_out || (arguments.public && only.is_some()) {
+        refuse_unopened(&contest)?;
+    }
+    if platform.is_some() || only.is_some() {
+        refuse_never_graded(&contest, &stored)?;
+    }
+    let mut grading = current_grading(&contest, stored)?;
+    let record = ImportRecord::read(&root)?;
+    lms::mark_pending(&mut grading, &record);
+    let upload = platform.map(|platform| {
+        let only = grading.problems.first().filter(|_| only.is_some());
+        match feedback {
+            Some(_) => gradebook::feedback_zip(&grading, only, &record, platform),
+            None => (arguments.gradebook).grade_file(&grading, only, &record, platform),
+        }
+    });
+    let upload = upload.transpose()?;
     let holds_warnings = matches!(
         format,
         Some(Format::Text | Format::Markdown | Format::Html | Format::Json)
@@ -106,16 +144,59 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
     Ok(Status::Done)
 }
 
-/// To a file, whole or not at all, or else to standard output.
-pub(super) fn deliver(
-    file: Option<&Path>,
-    write: impl FnOnce(Style, &mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
-    match file {
-        None => terminal::print_with(|out| write(terminal::stdout_style(), out)),
-        Some(file) => store::write_atomically(file, |out| write(Style::PLAIN, out))
-            .map_err(|cause| unwritable(file, cause)),
+/// The last grading, with the marks that the contest's files give now.
+fn current_grading(contest: &Contest, stored: Grading) -> Result<Grading, Failure> {
+    let Rescored { grading, outdated } = grade::rescore(contest, stored)?;
+    // A watch is about to grade them, and until then they are pending.
+    if outdated.is_empty() || Lock::is_watched(&store::folder(&contest.root)) {
+        return Ok(grading);
     }
+    let marks = outdated
+        .iter()
+        .map(|(who, problem)| format!("{who}/{problem}"));
+    Err(Failure::bad_input(format!(
+        "{}: the submission or its problem has changed since the last grading: run `judge grade`",
+        some_of(&Vec::from_iter(marks))
+    )))
+}
+
+/// There must be something to hand out.
+fn refuse_unopened(contest: &Contest) -> Result<(), Failure> {
+    let now = Timestamp::now();
+    if contest
+        .problems
+        .iter()
+        .any(|it| it.opens_after(now).is_none())
+    {
+        return Ok(());
+    }
+    let ids = Vec::from_iter(contest.problems.iter().map(|it| it.id.clone()));
+    Err(Failure::bad_input(format!(
+        "{}: not open yet, so nothing of it is handed out: see its `opens`",
+        some_of(&ids)
+    )))
+}
+
+/// A grade would be scaled to a maximum that lacks the problem's points.
+fn refuse_never_graded(contest: &Contest, stored: &Grading) -> Result<(), Failure> {
+    let now = Timestamp::now();
+    let is_wanted = |it: &&Problem| it.opens_after(now).is_none() || contest.problems.len() == 1;
+    let mut wanted = contest.problems.iter().filter(is_wanted);
+    match wanted.find(|new| stored.problems.iter().all(|it| it.id != new.id)) {
+        None => Ok(()),
+        Some(Problem { id, .. }) => Err(Failure::bad_input(format!(
+            "the last grading has no problem `{id}`: run `judge grade`"
+        ))),
+    }
+}
+
+/// With only the problem that was asked for, if one was.
+fn narrowed(mut contest: Contest, id: Option<&str>) -> Contest {
+    let is_kept = |problem: &str| id.is_none_or(|id| id == problem);
+    contest.problems.retain(|it| is_kept(&it.id));
+    contest.submissions.retain(|it| is_kept(&it.problem));
+    contest.rules.adjustments.retain(|it| is_kept(&it.problem));
+    contest
 }
 
 fn write_feedback(grading: &Grading, folder: &Path) -> Result<(), Failure> {
@@ -137,18 +218,4 @@ fn write_feedback(grading: &Grading, folder: &Path) -> Result<(), Failure> {
     let pages = text::count(grading.standings.len(), "page");
     terminal::note(&format!("wrote {pages} to {}", folder.display()));
     Ok(())
-}
-
-/// A path that leads nowhere is the user's mistake; a full disk is the host's failure.
-fn unwritable(path: &Path, cause: io::Error) -> Failure {
-    use io::ErrorKind::*;
-    let refusal = |why: &str| format!("cannot write {}: {why}", path.display());
-    match cause.kind() {
-        NotFound => Failure::bad_input(refusal("its folder does not exist")),
-        AlreadyExists => Failure::bad_input(refusal("it is a file, not a folder")),
-        kind @ (NotADirectory | IsADirectory | InvalidFilename | PermissionDenied) => {
-            Failure::bad_input(refusal(&kind.to_string()))
-        }
-        _ => Failure::host(refusal(&cause.to_string())),
-    }
 }

@@ -256,6 +256,8 @@ impl Target {
                 case.validator_args.clear();
             }
         }
+        // A check gives the tests' score alone, whenever it is made.
+        (problem.opens, problem.rubric) = Default::default();
         let submission = Submission {
             contestant: CONTESTANT.into(),
             problem: problem.id.clone(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::entries::{Age, Entry};
 use crate::formats::problems::{Match, ProblemIndex};
 use crate::input::files::paths_in;
-use crate::input::names::{folded, folder_name, shown, stem_of};
+use crate::input::names::{folded, folder_name, shown, stem_of, suggestion};
 use crate::language::rust::cargo::MANIFEST;
 use crate::language::{is_build_file, is_header};
 use crate::model::{Content, Contest, InvalidSubmission, Problem, Program, Submission};
@@ -422,6 +422,17 @@ impl<'a> Assigner<'a> {
         }
     }
 
+    /// The contestant reads this, so it names no problem that is yet to open.
+    fn why_unnamed(&self, name: &str) -> String {
+        if self.problems.get(name).is_some() {
+            return "its name does not say which problem it is for".into();
+        }
+        let now = jiff::Timestamp::now();
+        let open = (self.problems.problems.iter()).filter(|it| it.opens_after(now).is_none());
+        let advice = suggestion(name, open.map(|it| &*it.id));
+        format!("no problem is called `{}`; {advice}", shown(name))
+    }
+
     fn explain(&self, entry: &Entry, found: &mut HandIns<'a>) {
         let meant = self.problems.matching(&entry.path);
         let problem = meant.problem().or(self.problems.only());
@@ -443,8 +454,7 @@ impl<'a> Assigner<'a> {
                 shown(&other.problem.id)
             ),
             (_, Some(_)) => "it is named like a test or a generator".to_owned(),
-            _ => (self.problems.named(&stem_of(&entry.path)).err())
-                .unwrap_or_else(|| "its name does not say which problem it is for".into()),
+            _ => self.why_unnamed(&stem_of(&entry.path)),
         };
         let has_attempts = !found.attempts.is_empty();
         let is_aside = match role {

@@ -15,7 +15,7 @@ pub fn warn(contest: &Contest, warnings: &mut Vec<String>) {
     let paths_of = |lacks: &dyn Fn(&Submission) -> bool| {
         let is_set_by_hand = |it: &Submission| {
             let own = rules.adjustments_of(&it.contestant, &it.problem);
-            own.iter().any(|it| it.score.is_some())
+            own.iter().any(|it| it.replaces_mark())
         };
         // The watch records programs alone.
         let is_none = |it: &Submission| is_watched && why_no_program(&it.program).is_some();

@@ -11,6 +11,7 @@ pub mod history;
 mod missing_times;
 pub mod roster;
 mod rows;
+pub mod rubric_sheet;
 mod setup;
 pub mod submissions;
 mod times;

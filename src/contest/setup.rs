@@ -14,7 +14,7 @@ use crate::formats::problems::problems_for;
 use crate::formats::settings::settings;
 use crate::input::LoadError;
 use crate::input::names::{folder_name, shown, some_of};
-use crate::model::{Adjustment, Contest, Contestant, Rules};
+use crate::model::{Adjustment, Contest, Contestant, Ranking, Rules};
 
 /// The files beside `judge.toml` that [`Lists`] is read from, in any letter case.
 pub const LISTS: [&str; 3] = [
@@ -49,11 +49,22 @@ impl Setup {
         let settings = settings(Some(&root))?;
         let mut warnings = Vec::new();
         let problems = problems_for(wanted, &root, &settings, &mut warnings)?;
+        for problem in &problems {
+            if !problem.rubric.is_empty() && settings.ranking == Some(Ranking::Icpc) {
+                let cause = "it has a [rubric], but scores play no part under ICPC rules";
+                return Err(LoadError::new(&problem.dir, cause));
+            }
+            if (problem.opens.zip(problem.deadline)).is_some_and(|(opens, due)| opens > due.at) {
+                let id = shown(&problem.id);
+                warnings.push(format!("problem {id}: it opens after its deadline"));
+            }
+        }
         let start = settings.start.map(|start| start.to_string());
         let contest = Contest {
             title: settings.title.unwrap_or_else(|| folder_name(&root)),
             rules: Rules {
-                ranking: settings.ranking,
+                ranking: settings.ranking.unwrap_or_default(),
+                unranked: settings.ranking.is_none(),
                 penalty_minutes: settings.penalty_minutes,
                 start: start.as_ref().and_then(|start| start.parse().ok()),
                 duration: settings.duration,

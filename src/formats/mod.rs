@@ -14,6 +14,7 @@ mod polygon;
 mod problem_name;
 mod problem_toml;
 pub mod problems;
+mod rubric_keys;
 pub mod settings;
 mod variants;
 mod yaml;

@@ -12,6 +12,7 @@ use toml::value::Datetime;
 
 use crate::formats::build_keys::{BuildKeys, BuildOptions};
 use crate::formats::entry_key::{EntryKey, entry_names, file_patterns};
+use crate::formats::rubric_keys::{RubricKeys, rubric};
 use crate::input::LoadError;
 use crate::input::toml_file::TomlFile;
 use crate::input::values::{
@@ -20,8 +21,8 @@ use crate::input::values::{
 };
 use crate::language::settings::{LanguageTables, excluded_id};
 use crate::model::{
-    Comparison, Deadline, Framework, Languages, LatePolicy, Objective, Protocol, Score, TokenRules,
-    Tolerance,
+    Comparison, Deadline, Framework, Languages, LatePolicy, Objective, Protocol, Rubric, Score,
+    TokenRules, Tolerance,
 };
 
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -60,8 +61,10 @@ pub struct ProblemKeys {
     pub solutions: BTreeMap<Spanned<String>, SolutionKeys>,
     processes: Option<Processes>,
     reveal_tests: Option<bool>,
+    opens: Option<Spanned<Datetime>>,
     deadline: Option<Spanned<Datetime>>,
     late: Option<LateKeys>,
+    rubric: Option<RubricKeys>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -238,6 +241,8 @@ pub struct ProblemOptions {
     pub reveal_tests: bool,
     pub checks_stderr: bool,
     pub ignore_prompts: bool,
+    pub rubric: Rubric,
+    pub opens: Option<Timestamp>,
     deadline: Option<Timestamp>,
     late: Option<LatePolicy>,
     mode: Mode,
@@ -265,6 +270,8 @@ impl Default for ProblemOptions {
             reveal_tests: false,
             checks_stderr: false,
             ignore_prompts: false,
+            rubric: Rubric::default(),
+            opens: None,
             deadline: None,
             late: None,
             ignore_case: false,
@@ -304,10 +311,18 @@ impl ProblemOptions {
                 .or(self.processes)
                 .filter(|&most| most > 1),
             reveal_tests: keys.reveal_tests.unwrap_or(self.reveal_tests),
+            rubric: match &keys.rubric {
+                Some(written) => rubric(written, file)?,
+                None => self.rubric.clone(),
+            },
+            opens: (keys.opens.as_ref())
+                .map(|it| instant("`opens`", it, file))
+                .transpose()?
+                .or(self.opens),
             deadline: keys
                 .deadline
                 .as_ref()
-                .map(|it| instant(it, file))
+                .map(|it| instant("a deadline", it, file))
                 .transpose()?
                 .or(self.deadline),
             late: (keys.late.as_ref())
@@ -408,7 +423,13 @@ impl ProblemOptions {
     }
 }
 
-fn instant(written: &Spanned<Datetime>, file: &TomlFile) -> Result<Timestamp, LoadError> {
-    let cause = "a deadline needs a date, a time and the offset from UTC, such as 2026-03-14T23:59:00+01:00";
+fn instant(
+    what: &str,
+    written: &Spanned<Datetime>,
+    file: &TomlFile,
+) -> Result<Timestamp, LoadError> {
+    let cause = format!(
+        "{what} needs a date, a time and the offset from UTC, such as 2026-03-14T23:59:00+01:00"
+    );
     (written.get_ref().to_string().parse()).map_err(|_| file.error(written, cause))
 }

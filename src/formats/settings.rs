@@ -22,7 +22,7 @@ const MOST_HOURS: u32 = 10_000;
 #[derive(Debug, Clone)]
 pub struct Settings {
     pub title: Option<String>,
-    pub ranking: Ranking,
+    pub ranking: Option<Ranking>,
     pub penalty_minutes: u32,
     /// As written: it has a date and a time, and may lack an offset.
     pub start: Option<Datetime>,
@@ -38,8 +38,7 @@ pub struct Settings {
 #[serde(deny_unknown_fields)]
 struct ContestKeys {
     title: Option<String>,
-    #[serde(default)]
-    ranking: Ranking,
+    ranking: Option<Ranking>,
     penalty: Option<Spanned<i64>>,
     start: Option<Spanned<Datetime>>,
     duration: Option<Spanned<toml::Value>>,
@@ -94,7 +93,7 @@ pub fn settings(root: Option<&Path>) -> Result<Settings, LoadError> {
         return Err(file.error(&written, cause));
     }
     if let Some(rule) = &keys.attempt
-        && keys.ranking == Ranking::Icpc
+        && keys.ranking == Some(Ranking::Icpc)
         && !rule.get_ref().is_best()
     {
         let cause =

@@ -67,6 +67,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
         fingerprints,
         legacy,
     } = baseline;
+    let graded_at = jiff::Timestamp::now();
     let compares = previous.is_some();
     let previous = previous.unwrap_or_default();
     let earlier_changes = score::earlier_changes(&previous);
@@ -75,7 +76,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
     let problems: Vec<ProblemSummary> = (contest.problems.iter())
         .filter_map(|it| {
             let summary = now.get(&*it.id).copied()?.clone();
-            let rules = problem_rules(it, &summary, &contest.rules);
+            let rules = problem_rules(it, &summary, &contest.rules, graded_at);
             Some(ProblemSummary { rules, ..summary })
         })
         .collect();
@@ -166,11 +167,17 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             .or_default()
             .insert(&result.problem);
     }
+    let unopened = contest
+        .problems
+        .iter()
+        .filter(|it| it.opens_after(graded_at).is_some());
+    let unopened: HashSet<&String> = unopened.map(|it| &it.id).collect();
     for row in &mut standings {
         row.ungraded = open
             .remove(&*row.contestant)
             .into_iter()
             .flatten()
+            .filter(|id| !unopened.contains(id))
             .filter(|&id| !(row.problems.iter()).any(|it| it.problem == *id && it.is_set_by_hand()))
             .cloned()
             .collect();
@@ -185,7 +192,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             .collect();
     }
 
-    let mut warnings = [contest.warnings.clone(), graded.warnings].concat();
+    let mut warnings = [&contest.warnings[..], &graded.warnings].concat();
     warnings.extend(to_grade(&ungraded, "not graded yet"));
     warnings.extend(to_grade(
         &stale,
@@ -205,11 +212,12 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
     let mut grading = Grading {
         format: GRADING_FORMAT,
         title: contest.title.clone(),
-        graded_at: jiff::Timestamp::now(),
+        graded_at,
         sandbox: weakest.unwrap_or(graded.sandbox),
         rules: contest.rules.clone(),
         runs: graded.runs,
         warnings,
+        run_warnings: Some(graded.warnings),
         changes: if compares {
             score::changes(&previous.standings, &standings)
         } else {
@@ -225,6 +233,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
         public: false,
     };
     grading.warnings.extend(report::setup_warnings(&grading));
+    grading.warnings.extend(report::marking_warnings(&grading));
     grading
 }
 
@@ -233,8 +242,16 @@ fn is_relative(problem: &Problem) -> bool {
     problem.cases.iter().any(is_relative)
 }
 
-fn problem_rules(problem: &Problem, summary: &ProblemSummary, rules: &Rules) -> ProblemRules {
+fn problem_rules(
+    problem: &Problem,
+    summary: &ProblemSummary,
+    rules: &Rules,
+    now: jiff::Timestamp,
+) -> ProblemRules {
     ProblemRules {
+        opens: problem.opens_after(now),
+        rubric: problem.rubric.clone(),
+        visibility: summary.rules.visibility,
         deadline: problem.deadline,
         groups: match rules.attempt {
             _ if summary.unit_tests => summary.rules.groups.clone(),

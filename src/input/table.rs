@@ -179,6 +179,17 @@ impl Table {
         }))
     }
 
+    /// Keeps a spreadsheet from running any cell outside the columns of `numbers`. The cells are
+    /// still read as before.
+    pub fn guard_formulas(&mut self, numbers: &[Option<usize>]) {
+        for row in &mut self.rows {
+            let cells = row.cells.iter_mut().enumerate();
+            for (_, cell) in cells.filter(|it| !numbers.contains(&Some(it.0))) {
+                *cell = formula_safe(cell);
+            }
+        }
+    }
+
     pub fn error(&self, row: &Row, cause: impl Display) -> LoadError {
         LoadError::at_line(&self.path, row.line, cause)
     }

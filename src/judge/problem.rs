@@ -135,7 +135,8 @@ impl<'a> PreparedProblem<'a> {
                         .into_iter()
                         .filter(|_| unit_tests),
                 ),
-                deadline: None,
+                visibility: (problem.language_policy.test_runner.as_ref()).map(|it| it.visibility),
+                ..ProblemRules::default()
             },
         }
     }

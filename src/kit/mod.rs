@@ -1,5 +1,6 @@
 //! Writes a contest with the public tests alone, for students to check their work with.
 
+mod libraries;
 mod settings;
 
 use std::fs;
@@ -28,9 +29,7 @@ pub struct Kit {
 /// `problems` are prepared, so their cases hold the reference's answers.
 pub fn kit(root: &Path, problems: &[PreparedProblem]) -> Result<Kit> {
     let mut kit = Kit::default();
-    let settings = settings::of_contest(root)?;
-    kit.add("judge.toml", settings.to_string());
-    kit.add_crates(root, root, &settings)?;
+    kit.add_settings(Path::new("judge.toml"), settings::of_contest(root)?, root)?;
     for prepared in problems {
         let id = &prepared.problem.id;
         // The answer of an output-only case is a perfect submission, and its input is the task itself.
@@ -52,22 +51,25 @@ pub fn kit(root: &Path, problems: &[PreparedProblem]) -> Result<Kit> {
                 "{id} is left out, as it has no sample and no public case"
             ));
         } else {
-            kit.add_problem(root, prepared.problem, &public)?;
+            kit.add_problem(prepared.problem, &public)?;
         }
     }
     Ok(kit)
 }
 
 impl Kit {
+    pub fn has_problem(&self) -> bool {
+        self.files.iter().any(|it| it.0.starts_with("problems"))
+    }
+
     fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
         self.files.push((path.into(), bytes.into()));
     }
 
-    fn add_problem(&mut self, root: &Path, problem: &Problem, cases: &[&TestCase]) -> Result<()> {
+    fn add_problem(&mut self, problem: &Problem, cases: &[&TestCase]) -> Result<()> {
         let dir = Path::new("problems").join(&problem.id);
         let settings = settings::of_problem(problem, cases)?;
-        self.add(dir.join("problem.toml"), settings.to_string());
-        self.add_crates(root, &problem.dir, &settings)?;
+        self.add_settings(&dir.join("problem.toml"), settings, &problem.dir)?;
         let statements = paths_in(&problem.dir).map_err(|it| Error::Input(it.to_string()))?;
         let is_statement = |it: &&PathBuf| it.is_file() && stem_of(it) == "statement";
         for path in statements.iter().filter(is_statement) {
@@ -111,37 +113,20 @@ impl Kit {
             .try_for_each(|case| self.add_case(&dir.join("tests"), case))
     }
 
-    /// The folders that `crates` names in the settings of `dir`, where they lie in the contest.
-    fn add_crates(&mut self, root: &Path, dir: &Path, settings: &Table) -> Result<()> {
-        let languages = settings.get("languages").and_then(|it| it.as_table());
-        let place = |language: &toml::Value| {
-            let folder = dir.join(language.get("crates")?.as_str()?);
-            let real = folder.canonicalize().ok()?;
-            Some(
-                real.strip_prefix(root.canonicalize().ok()?)
-                    .ok()?
-                    .to_owned(),
-            )
-        };
-        for place in languages
-            .into_iter()
-            .flat_map(Table::values)
-            .filter_map(place)
-        {
-            let folder = root.join(&place);
-            let is_local = |it: &Path| {
-                ["target", ".git"]
-                    .iter()
-                    .any(|name| it == folder.join(name))
-            };
-            if !self.files.iter().any(|it| it.0.starts_with(&place)) {
-                for file in walk(&folder, is_local)
-                    .flatten()
-                    .filter(|it| it.file_type().is_file())
-                {
-                    self.add(place.join(file.relative_path()), read(file.path())?);
-                }
-            }
+    /// `source` is the folder of the settings, and `file` is their path in the kit.
+    fn add_settings(&mut self, file: &Path, mut keys: Table, source: &Path) -> Result<()> {
+        let libraries = libraries::take(&mut keys, source)?;
+        let dir = file.parent().unwrap_or(file);
+        self.add(file, keys.to_string());
+        for (name, bytes) in libraries.files {
+            self.add(dir.join(name), bytes);
+        }
+        if libraries.had_venv {
+            self.warnings.push(format!(
+                "the kit's {} has no `venv`, since one cannot be copied: students need the packages in {}",
+                shown(file),
+                shown(dir.join(libraries::REQUIREMENTS))
+            ));
         }
         Ok(())
     }

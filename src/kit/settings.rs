@@ -10,12 +10,14 @@ use crate::model::{Checker, Comparison, Framework, Problem, TaskType, TimeLimit}
 use crate::store::TestCase;
 
 /// Those that are about marks or about the jury's own programs, and not about running a program.
-const JURY_KEYS: [&str; 8] = [
+const JURY_KEYS: [&str; 10] = [
     "groups",
     "solutions",
     "validator",
     "points",
     "scoring",
+    "rubric",
+    "opens",
     "deadline",
     "late",
     "reveal_tests",

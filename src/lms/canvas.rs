@@ -2,11 +2,23 @@
 
 use std::collections::HashMap;
 
-use super::gradebook::{GradeFile, Gradebook, listing};
+use super::gradebook::{Grade, GradeFile, Gradebook, listing};
 use super::record::Identity;
 use crate::model::Score;
 use crate::report::csv::inert;
-use crate::text::name_key;
+use crate::text::{name_key, visible};
+
+/// Canvas drops a column whose heading contains one of these, in this letter case.
+const TOTALS: [&str; 8] = [
+    "Current Score",
+    "Current Points",
+    "Current Grade",
+    "Final Score",
+    "Final Points",
+    "Final Grade",
+    "Override Score",
+    "Override Grade",
+];
 
 /// `points` is what the assignment is worth in Canvas, which takes a grade as it is written.
 pub fn canvas(book: Gradebook, points: Option<f64>) -> Result<GradeFile, String> {
@@ -19,7 +31,8 @@ pub fn canvas(book: Gradebook, points: Option<f64>) -> Result<GradeFile, String>
     // Canvas knows these columns by their places.
     let header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
     let mut rows = vec![Vec::from(header.map(String::from))];
-    rows[0].push(inert(book.title));
+    let heading = heading(book.title, &header);
+    rows[0].push(inert(&heading));
     rows.extend((book.points).map(|points| row(["Points Possible", "", "", ""], points)));
 
     let may_have_groups = book.grades.iter().any(|it| is_not_on_class_list(&it.who));
@@ -64,7 +77,24 @@ pub fn canvas(book: Gradebook, points: Option<f64>) -> Result<GradeFile, String>
         "the grades are {out_of}, and Canvas does not scale them: give the assignment's points \
          with --points"
     );
+    let renamed = format!(
+        "Canvas would ignore a column called `{}`, so it is called `{}`: when Canvas asks, choose \
+         the assignment that it is for",
+        visible(book.title),
+        visible(&heading)
+    );
+    let is_above = |it: &&Grade| {
+        it.score
+            .zip(book.points)
+            .is_some_and(|(score, most)| score > most)
+    };
     let more = [
+        (heading != book.title).then_some(renamed),
+        listing(
+            "above the maximum, which Canvas takes as extra credit; points by hand raise the \
+             maximum only if they are in a [rubric]",
+            book.grades.iter().filter(is_above).map(|it| it.who.id),
+        ),
         points.is_none().then_some(unscaled),
         listing(
             "left out, since Canvas takes no grades by anonymous id",
@@ -83,6 +113,19 @@ pub fn canvas(book: Gradebook, points: Option<f64>) -> Result<GradeFile, String>
     let mut warnings = book.warnings;
     warnings.extend(more.into_iter().flatten());
     Ok(GradeFile { rows, warnings })
+}
+
+/// The title, in a form that Canvas takes for an assignment's. It finds a column by the first
+/// heading that is the same, so a title must not repeat one of the `others` either.
+fn heading(title: &str, others: &[&str]) -> String {
+    if others.contains(&title) || ["Integration ID", "Root Account"].contains(&title) {
+        return format!("{title} grade");
+    }
+    let in_lower_case = |title: String, words: &&str| {
+        let (first, second) = words.split_at(words.find(' ').unwrap_or(0));
+        title.replace(words, &(first.to_owned() + &second.to_lowercase()))
+    };
+    TOTALS.iter().fold(title.to_owned(), in_lower_case)
 }
 
 /// Canvas writes Red Fox as `foxred`, so a listed person's two names have the same letters.

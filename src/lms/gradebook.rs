@@ -44,8 +44,8 @@ impl<'a> Gradebook<'a> {
         record: &'a ImportRecord,
         platform: Platform,
     ) -> Self {
-        let problems = only.map_or(&grading.problems[..], std::slice::from_ref);
-        let counts = |problem: &str| only.is_none_or(|only| only.id == problem);
+        let problems = only.map_or_else(|| Vec::from_iter(grading.open_problems()), |it| vec![it]);
+        let counts = |problem: &str| problems.iter().any(|it| it.id == problem);
         let rows = grading.standings.iter().map(|row| (&row.contestant, row));
         let rows: HashMap<_, _> = rows.collect();
         let results = grading.results.iter();
@@ -53,7 +53,7 @@ impl<'a> Gradebook<'a> {
         // `--fail-fast` skips cases, so the score may be too low.
         let cut_short = grading.results.iter().filter(|it| {
             let own = grading.rules.adjustments_of(&it.contestant, &it.problem);
-            it.cut_short && counts(&it.problem) && own.iter().all(|it| it.score.is_none())
+            it.cut_short && counts(&it.problem) && !own.iter().any(|it| it.replaces_mark())
         });
         let cut_short: HashSet<_> = cut_short.map(|it| &it.contestant).collect();
 
@@ -71,7 +71,7 @@ impl<'a> Gradebook<'a> {
             grades.push(Grade {
                 who,
                 score: row.and_then(|row| score(row, only)),
-                summary: problems.iter().filter_map(line).collect(),
+                summary: problems.iter().copied().filter_map(line).collect(),
             });
         }
 
@@ -85,7 +85,7 @@ impl<'a> Gradebook<'a> {
                 unattempted.map(|problem| &problem.id),
             ),
             listing(
-                "no grade, because of a judge error, an ungraded submission, a missing time or --fail-fast",
+                "no grade, because of a judge error, an ungraded submission, a missing time, a rubric that is not filled in or --fail-fast",
                 pending.map(|grade| grade.who.id),
             ),
             listing(
@@ -106,7 +106,7 @@ impl<'a> Gradebook<'a> {
         Self {
             adjusted,
             title: only.map_or(&grading.title, |problem| &problem.title),
-            points: problems.iter().map(|problem| problem.points).sum(),
+            points: problems.iter().map(|problem| problem.maximum()).sum(),
             warnings: warnings.into_iter().flatten().collect(),
             grades,
         }
@@ -142,7 +142,7 @@ fn summary(row: &Standing, problem: &ProblemSummary, results: &ResultIndex) -> S
         _ => cell.verdict.meaning(),
     };
     let mut parts = vec![format!("{title}: {outcome}")];
-    let score = cell.score.zip(problem.points);
+    let score = cell.score.zip(problem.maximum());
     parts.extend(score.map(|(score, points)| format!("{score} of {points} points")));
     let result = results.get(&(&*cell.problem, &*cell.path));
     let cases = result.map_or(&[][..], |result| &result.cases);

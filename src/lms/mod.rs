@@ -16,4 +16,4 @@ pub use gradebook::Gradebook;
 pub use moodle::{WorksheetOptions, moodle};
 pub use pending::mark_pending;
 pub use platform::Platform;
-pub use record::ImportRecord;
+pub use record::{ImportRecord, RECORD_FILE};

@@ -12,7 +12,7 @@ pub fn mark_pending(grading: &mut Grading, record: &ImportRecord) {
         let Some(record) = record.of(&row.contestant) else {
             continue;
         };
-        for problem in &grading.problems {
+        for problem in grading.problems.iter().filter(|it| it.is_open()) {
             let id = &problem.id;
             let cell = row.problems.iter().find(|cell| cell.problem == *id);
             if cell.is_some_and(ProblemStanding::is_set_by_hand) {

@@ -11,7 +11,10 @@ use super::Score;
 pub struct Adjustment {
     pub contestant: String,
     pub problem: String,
-    /// Replaces the mark.
+    /// As the problem's rubric spells it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub criterion: Option<String>,
+    /// The points for the criterion. Without one, it replaces the mark.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -21,9 +24,26 @@ pub struct Adjustment {
     pub deadline: Option<Timestamp>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub comment: String,
+    #[serde(flatten)]
+    pub place: CommentPlace,
+}
+
+/// The part of the contestant's source that a comment is about, as the teacher typed it.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct CommentPlace {
+    /// It may be left out for a program of one file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// From 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
 }
 
 impl Adjustment {
+    pub fn replaces_mark(&self) -> bool {
+        self.score.is_some() && self.criterion.is_none()
+    }
+
     pub fn cell(&self) -> (&str, &str) {
         (&self.contestant, &self.problem)
     }
@@ -38,6 +58,8 @@ pub struct Step {
     pub score: Option<Score>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub comment: String,
+    #[serde(flatten)]
+    pub place: CommentPlace,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -64,6 +86,14 @@ pub enum StepKind {
         /// Those that another attempt did better.
         groups: Vec<BestGroup>,
     },
+    /// The points for one criterion. They lose `percent`, as the attempt that counts does.
+    Rubric {
+        criterion: String,
+        /// `None` until they are given.
+        points: Option<Score>,
+        maximum: Score,
+        percent: f64,
+    },
     SetByHand,
     Add {
         points: Score,
@@ -72,6 +102,10 @@ pub enum StepKind {
 }
 
 impl StepKind {
+    pub fn is_missing_criterion(&self) -> bool {
+        matches!(self, Self::Rubric { points: None, .. })
+    }
+
     pub fn is_too_late(&self) -> bool {
         matches!(self, Self::AfterEnd | Self::TooLate { .. })
     }

@@ -26,6 +26,9 @@ pub struct Contest {
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Rules {
     pub ranking: Ranking,
+    /// `ranking` is not set, as in a course. Pages then list people by name, and show no ranks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unranked: bool,
     /// What a rejected attempt costs under ICPC rules.
     pub penalty_minutes: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]

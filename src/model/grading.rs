@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::units::{bytes, kib, millis, optional_millis};
 use super::{
-    Change, Contestant, Deadline, Diagnosis, Digest, EarlierChanges, Evidence, Rules, Score,
-    Sources, Standing, Verdict,
+    Change, Contestant, Deadline, Diagnosis, Digest, EarlierChanges, Evidence, Rubric, Rules,
+    Score, Sources, Standing, Verdict,
 };
 
 pub const GRADING_FORMAT: u32 = 1;
@@ -25,6 +25,10 @@ pub struct Grading {
     pub rules: Rules,
     pub runs: RunCounts,
     pub warnings: Vec<String>,
+    /// Those of `warnings` that only running the programs again could find. Earlier releases did
+    /// not tell them apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_warnings: Option<Vec<String>>,
     pub problems: Vec<ProblemSummary>,
     pub contestants: Vec<Contestant>,
     /// Sorted by contestant, problem and time.
@@ -45,6 +49,13 @@ pub struct Grading {
     /// It holds only what anyone may see.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub public: bool,
+}
+
+impl Grading {
+    /// Those that contestants may see, and that make the totals.
+    pub fn open_problems(&self) -> impl Iterator<Item = &ProblemSummary> + Clone {
+        self.problems.iter().filter(|it| it.is_open())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -109,6 +120,7 @@ impl std::iter::Sum for RunCounts {
 pub struct ProblemSummary {
     pub id: String,
     pub title: String,
+    /// Of its tests, without the rubric.
     pub points: Option<Score>,
     #[serde(rename = "time_limit_ms", with = "millis")]
     pub time_limit: Duration,
@@ -124,15 +136,34 @@ pub struct ProblemSummary {
     pub rules: ProblemRules,
 }
 
+impl ProblemSummary {
+    /// The best mark, with the rubric; `None` where the tests' scores have no bound.
+    pub fn maximum(&self) -> Option<Score> {
+        self.rules.rubric.maximum(self.points)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.rules.opens.is_none()
+    }
+}
+
 /// What ranking needs to know of a problem. None of it changes a result.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ProblemRules {
+    /// When it opens, if that was still to come when the standings were made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opens: Option<jiff::Timestamp>,
+    #[serde(skip_serializing_if = "Rubric::is_empty")]
+    pub rubric: Rubric,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Deadline>,
     /// Under `best-per-group`: the groups whose scores add up to a result's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<String>,
+    /// For unit tests: of the settings from which the cases have their `full_feedback`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visibility: Option<Digest>,
 }
 
 impl ProblemRules {

@@ -5,9 +5,12 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use jiff::Timestamp;
+
 use super::{
-    Case, Checker, Deadline, Framework, Group, Language, Languages, Objective, ProblemLimits,
-    Program, ProgramFile, Score, Solution, TaskType, TestList, TimeLimit, Validator,
+    Case, Checker, Deadline, Digest, Framework, Group, Language, Languages, Objective,
+    ProblemLimits, Program, ProgramFile, Rubric, Score, Solution, TaskType, TestList, TimeLimit,
+    Validator,
 };
 
 #[derive(Debug, Clone)]
@@ -35,7 +38,10 @@ pub struct Problem {
     pub test_generators: Vec<Program>,
     /// Gives the result of each group that has `grader_args`.
     pub grader: Option<Program>,
+    /// Until then contestants see nothing of it, and it is in no total.
+    pub opens: Option<Timestamp>,
     pub deadline: Option<Deadline>,
+    pub rubric: Rubric,
     pub objective: Objective,
     pub solutions: Vec<Solution>,
     pub validator_tests: Vec<ValidatorTest>,
@@ -57,6 +63,16 @@ pub enum ValidatorTestKind {
 }
 
 impl Problem {
+    /// When it opens, if that is after `now`.
+    pub fn opens_after(&self, now: Timestamp) -> Option<Timestamp> {
+        self.opens.filter(|&opens| opens > now)
+    }
+
+    /// Whether it only stands in for a problem that could not be loaded.
+    pub fn is_placeholder(&self) -> bool {
+        self.cases.is_empty() && self.language_policy.test_runner.is_none()
+    }
+
     /// Whether outputs are compared with answers, with no checker or interactor.
     pub fn compares(&self) -> bool {
         self.checkers.is_empty() && self.interactor().is_none()
@@ -153,6 +169,8 @@ pub struct TestRunner {
     pub run_disabled: bool,
     /// The settings that decide the marks, as text for a fingerprint.
     pub settings: String,
+    /// Of the settings that say which tests are public. They change no result.
+    pub visibility: Digest,
     pub case_rules: Arc<dyn CaseRules>,
     /// The same problem with its cases.
     pub listed: OnceLock<Box<Problem>>,

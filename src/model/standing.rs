@@ -17,7 +17,7 @@ pub struct Standing {
     /// Under ICPC rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub penalty_minutes: Option<u64>,
-    /// A judge error, or something in `ungraded`, may yet change this row.
+    /// A judge error, points by hand or something in `ungraded` may yet change this row.
     pub pending: bool,
     /// The problems for which a partial grading left a submission out, or kept a stale result.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -77,6 +77,11 @@ impl ProblemStanding {
 
     pub fn is_set_by_hand(&self) -> bool {
         self.steps.iter().any(|it| it.kind == StepKind::SetByHand)
+    }
+
+    /// Whether a criterion of the rubric has no points yet.
+    pub fn awaits_rubric(&self) -> bool {
+        self.steps.iter().any(|it| it.kind.is_missing_criterion())
     }
 
     /// Whether the mark rests on an attempt or on a person's decision, and not on an empty folder.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::first_solves::handed_in;
 use super::index::Index;
 use super::phrases;
-use crate::model::{ProblemStanding, ProblemSummary, Ranking, Standing, Verdict};
+use crate::model::{ProblemStanding, ProblemSummary, Ranking, Score, Standing, Verdict};
 use crate::score;
 
 pub struct Cell<'a> {
@@ -100,7 +100,8 @@ fn result<'a>(
         verdict => verdict.code(),
     };
     let Some(score) = cell.score else {
-        return verdict.into();
+        let so_far = score_before_rubric(cell).map_or_else(String::new, |it| format!(" {it}+"));
+        return format!("{verdict}{so_far}").trim_start().into();
     };
     if rules.ranking == Ranking::Points {
         let star = if phrases::is_adjusted(cell) { "*" } else { "" };
@@ -118,6 +119,15 @@ fn result<'a>(
         _ if verdict.is_empty() => "-".into(),
         _ => verdict.into(),
     }
+}
+
+/// What a mark has come to, where it is a criterion without points that holds it up.
+fn score_before_rubric(cell: &ProblemStanding) -> Option<Score> {
+    let missing = cell
+        .steps
+        .iter()
+        .position(|it| it.kind.is_missing_criterion())?;
+    cell.steps[..missing].last()?.score
 }
 
 #[cfg(test)]

@@ -40,6 +40,7 @@ pub fn lists(index: &Index) -> Vec<ChangeList> {
         lists.push(list(&title, ChangeKind::EarlierMarks, &earlier.changes));
     }
     lists.retain(|list| !list.lines.is_empty());
+    lists.retain(|list| !(index.grading.rules.unranked && list.kind == ChangeKind::Ranks));
     lists
 }
 

@@ -68,25 +68,33 @@ fn row(standing: &Standing, index: &Index) -> Vec<String> {
         inert(index.given_name(&standing.contestant)),
     ];
     let solved = standing.solved.to_string();
+    let awaits_rubric = standing.pending && standing.problems.iter().any(|it| it.awaits_rubric());
     row.extend(match ranking {
         _ if phrases::all_pending(standing) => Default::default(),
+        // A total without some of its marks could be taken for the final one.
+        _ if awaits_rubric => Default::default(),
         Ranking::Points => [standing.score.points().to_string(), solved],
         Ranking::Icpc => [solved, blank_or(standing.penalty_minutes)],
     });
-    row.extend(index.cells(standing).flat_map(|it| cell(it, ranking)));
+    row.extend(
+        index
+            .cells(standing)
+            .flat_map(|it| cell(it, standing, ranking)),
+    );
     row.push(if standing.pending { "yes" } else { "no" }.into());
     row.push(index.grading.sandbox.to_string());
     row
 }
 
-fn cell(cell: Option<&ProblemStanding>, ranking: Ranking) -> Vec<String> {
+fn cell(cell: Option<&ProblemStanding>, row: &Standing, ranking: Ranking) -> Vec<String> {
     let verdict = blank_or(
         cell.map(|cell| cell.verdict)
             .filter(|&it| it != Verdict::Skipped),
     );
     match ranking {
         Ranking::Points => {
-            let score = cell.and_then(|cell| cell.score);
+            let graded = cell.filter(|cell| !row.ungraded.contains(&cell.problem));
+            let score = graded.and_then(|cell| cell.score);
             vec![verdict, blank_or(score.map(Score::points))]
         }
         Ranking::Icpc => {

@@ -236,6 +236,7 @@ pub fn grading(problems: Vec<ProblemSummary>, mut results: Vec<SubmissionResult>
         contestants,
         results,
         standings,
+        run_warnings: None,
         changes: Vec::new(),
         earlier_changes: Vec::new(),
         scores_at_freeze: Vec::new(),

@@ -7,10 +7,12 @@ use crate::model::{
     CaseResult, CaseSummary, Contestant, Grading, ProblemStanding, ProblemSummary, Score, Standing,
     SubmissionResult,
 };
+use crate::score;
 use crate::text::visible;
 
 pub struct Index<'a> {
     pub grading: &'a Grading,
+    rows: Vec<&'a Standing>,
     /// Each contestant's name as the roster spells it, and as it is shown.
     names: HashMap<&'a str, (&'a str, String)>,
     contestants: HashMap<&'a str, &'a Contestant>,
@@ -33,7 +35,17 @@ impl<'a> Index<'a> {
             attempts.entry(key).or_default().push(result);
         }
         let (mut cells, mut counted_by_problem) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
-        for row in &grading.standings {
+        let (names, mut rows) = (names(grading), Vec::from_iter(&grading.standings));
+        if grading.rules.unranked {
+            let mut by_name = score::name_order();
+            let name = |row: &'a Standing| {
+                names
+                    .get(&*row.contestant)
+                    .map_or(&*row.contestant, |it| it.0)
+            };
+            rows.sort_by(|a, b| by_name(name(a), name(b)).then(a.contestant.cmp(&b.contestant)));
+        }
+        for &row in &rows {
             for cell in &row.problems {
                 let key = (row.contestant.as_str(), cell.problem.as_str());
                 let mut attempts = attempts.get(&key).into_iter().flatten();
@@ -48,7 +60,8 @@ impl<'a> Index<'a> {
         });
         Self {
             grading,
-            names: names(grading),
+            rows,
+            names,
             contestants: (grading.contestants.iter().map(|it| (&*it.id, it))).collect(),
             positions: (grading.results.iter().map(ptr::from_ref).zip(0..)).collect(),
             columns: (grading.problems.iter().map(|it| &*it.id).zip(0..)).collect(),
@@ -57,6 +70,11 @@ impl<'a> Index<'a> {
             cells,
             counted_by_problem,
         }
+    }
+
+    /// In the order in which a page lists them: best first, or by name where it shows no ranks.
+    pub fn rows(&self) -> impl Iterator<Item = &'a Standing> + Clone {
+        self.rows.iter().copied()
     }
 
     /// Made visible, and with the id added where two contestants share a name.
@@ -89,6 +107,11 @@ impl<'a> Index<'a> {
         Some(&self.grading.problems[self.column(id)?])
     }
 
+    pub fn maximum(&self, problem: &str) -> Option<Score> {
+        self.problem(problem)?.maximum()
+    }
+
+    /// Of its tests alone.
     pub fn points(&self, problem: &str) -> Option<Score> {
         self.problem(problem)?.points
     }
@@ -134,7 +157,7 @@ impl<'a> Index<'a> {
     /// The attempts that count and are not solved, in the order of the scoreboard. A public grading
     /// has nothing to explain them with.
     pub fn failures(&self) -> impl Iterator<Item = &'a SubmissionResult> {
-        let counted = self.grading.standings.iter().flat_map(move |row| {
+        let counted = self.rows().flat_map(move |row| {
             (row.problems.iter()).filter_map(move |cell| self.counted(row, cell))
         });
         counted.filter(|it| !it.solved && !self.grading.public)

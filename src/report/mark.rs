@@ -53,7 +53,7 @@ pub fn after_tests<'a>(result: &'a SubmissionResult, index: &Index<'a>) -> Vec<M
         let lateness = problem.and_then(|it| score::lateness(&index.grading.rules, it, result));
         return Vec::from_iter(lateness.map(|kind| MarkStep {
             label: steps::label(&kind),
-            note: steps::note(&kind, ""),
+            note: steps::rule(&kind),
             ..MarkStep::default()
         }));
     };
@@ -63,13 +63,19 @@ pub fn after_tests<'a>(result: &'a SubmissionResult, index: &Index<'a>) -> Vec<M
 
 /// A cell's steps, without that of the tests.
 pub fn of_cell(cell: &ProblemStanding, index: &Index) -> Vec<MarkStep> {
+    let out_of = |step: &Step| match step.kind {
+        StepKind::Rubric { .. } | StepKind::SetByHand | StepKind::Add { .. } => {
+            index.maximum(&cell.problem)
+        }
+        _ => index.points(&cell.problem),
+    };
     let shown = |step: &Step| MarkStep {
         label: steps::label(&step.kind),
         points: match steps::has_score(step) {
-            true => phrases::score(step.score, index.points(&cell.problem)),
+            true => phrases::score(step.score, out_of(step)),
             false => String::new(),
         },
-        note: steps::note(&step.kind, &step.comment),
+        note: steps::note(step),
         ..MarkStep::default()
     };
     let later = cell.steps.iter().filter(|it| it.kind != StepKind::Tests);
@@ -78,8 +84,10 @@ pub fn of_cell(cell: &ProblemStanding, index: &Index) -> Vec<MarkStep> {
 
 /// What the scoreboard gives for the attempt that counts, and what the tests gave for any other.
 pub fn mark<'a>(result: &'a SubmissionResult, index: &Index<'a>) -> String {
-    let score = index.cell_of(result).map_or(result.score, |it| it.score);
-    phrases::score(score, index.points(&result.problem))
+    match index.cell_of(result) {
+        Some(cell) => phrases::score(cell.score, index.maximum(&result.problem)),
+        None => phrases::score(result.score, index.points(&result.problem)),
+    }
 }
 
 fn choice_of_attempt<'a>(result: &'a SubmissionResult, index: &Index<'a>) -> Option<MarkStep> {

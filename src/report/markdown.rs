@@ -51,7 +51,9 @@ fn table(index: &Index) -> String {
     let (grading, ranking) = (index.grading, index.grading.rules.ranking);
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let totals = phrases::total_headings(ranking).iter();
-    let mut headings = vec!["Rank".into(), "Contestant".into()];
+    let rank = |text: String| (!grading.rules.unranked).then_some(text);
+    let mut headings = Vec::from_iter(rank("Rank".into()));
+    headings.push(phrases::name_heading(&grading.rules).into());
     headings.extend(totals.clone().map(|it| it.to_string()));
     headings.extend(grading.problems.iter().map(|it| escape(&it.id)));
     let (right, left) = (
@@ -59,15 +61,17 @@ fn table(index: &Index) -> String {
         " :-- |".repeat(grading.problems.len()),
     );
     let row = |row: &Standing| {
-        let mut cells = vec![row.rank.to_string(), escape(&index.name(&row.contestant))];
+        let mut cells = Vec::from_iter(rank(row.rank.to_string()));
+        cells.push(escape(&index.name(&row.contestant)));
         cells.extend(phrases::totals(row, ranking));
         let text = |cell: Option<Cell>| cell.map_or("-".into(), |it| it.to_string());
         let texts = cell::cells(row, index).into_iter().map(text);
         cells.extend(texts.map(|it| it.replace('*', "\\*")));
         line(cells)
     };
-    let rows: String = grading.standings.iter().map(row).collect();
-    format!("{}| --: | :-- |{right}{left}\n{rows}", line(headings))
+    let rows: String = index.rows().map(row).collect();
+    let first = rank(" --: |".into()).unwrap_or_default();
+    format!("{}|{first} :-- |{right}{left}\n{rows}", line(headings))
 }
 
 /// One line that renders as itself. Other punctuation is left, so that the source stays readable.

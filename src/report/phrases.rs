@@ -6,7 +6,8 @@ use bytesize::ByteSize;
 
 use crate::model::{
     CaseResult, CheckerPoints, Diagnosis, Grading, GroupResult, NumericError, ProblemStanding,
-    Ranking, SandboxKind, Score, Standing, SubmissionResult, Verdict, Window,
+    ProblemSummary, Ranking, Rules, SandboxKind, Score, Standing, SubmissionResult, Verdict,
+    Window,
 };
 use crate::text::{at_most, count, duration, visible};
 
@@ -33,6 +34,18 @@ pub fn legend(grading: &Grading) -> impl Iterator<Item = String> {
     ]
     .into_iter()
     .flatten()
+    .chain(Vec::from_iter(grading.problems.iter().filter_map(unopened)))
+}
+
+fn unopened(problem: &ProblemSummary) -> Option<String> {
+    let (id, opens) = (visible(&problem.id), time(problem.rules.opens?));
+    Some(format!(
+        "{id} opens {opens}, and is in no total until then."
+    ))
+}
+
+pub fn name_heading(rules: &Rules) -> &'static str {
+    if rules.unranked { "Name" } else { "Contestant" }
 }
 
 pub fn is_adjusted(cell: &ProblemStanding) -> bool {

@@ -18,11 +18,12 @@ pub enum Freeze {
     Lift,
 }
 
-/// The verdicts, scores and ranks, with no case, source, message, comment or platform id. Frozen
+/// The verdicts, scores and ranks, with no case, source, message, comment, platform id or unopened problem. Frozen
 /// attempts are counted as pending in the standings, and are not among the results.
 pub fn public(grading: &Grading, freeze: Freeze) -> Grading {
     let mut rules = Rules {
         ranking: grading.rules.ranking,
+        unranked: grading.rules.unranked,
         penalty_minutes: grading.rules.penalty_minutes,
         start: grading.rules.start,
         duration: grading.rules.duration,
@@ -35,17 +36,21 @@ pub fn public(grading: &Grading, freeze: Freeze) -> Grading {
         Some(_) => frozen_standings(grading, &mut rules, &mut results),
         None => grading.standings.clone(),
     };
-    results.retain(|it| !rules.is_frozen(it.time));
+    let open: HashSet<_> = grading.open_problems().map(|it| &it.id).collect();
+    results.retain(|it| open.contains(&it.problem) && !rules.is_frozen(it.time));
     rules.adjustments.clear();
     for cell in standings.iter_mut().flat_map(|row| &mut row.problems) {
         let steps = &mut cell.steps;
         steps.retain(|it| !matches!(it.kind, StepKind::Extension { .. } | StepKind::Comment));
-        steps.iter_mut().for_each(|it| it.comment.clear());
+        for step in steps.iter_mut() {
+            (step.comment, step.place) = Default::default();
+        }
         if steps.iter().all(|it| it.kind == StepKind::Tests) {
             steps.clear();
         }
     }
     for row in &mut standings {
+        row.problems.retain(|it| open.contains(&it.problem));
         row.problems
             .retain(|it| it.is_marked() || it.pending > 0 || !it.steps.is_empty());
     }
@@ -62,7 +67,8 @@ pub fn public(grading: &Grading, freeze: Freeze) -> Grading {
         // The number of runs shows whether a frozen attempt stopped at a failure.
         runs: Default::default(),
         warnings: Vec::new(),
-        problems: grading.problems.iter().map(problem).collect(),
+        run_warnings: None,
+        problems: grading.open_problems().map(problem).collect(),
         contestants: grading.contestants.iter().map(contestant).collect(),
         results,
         standings,

@@ -2,7 +2,7 @@
 
 use super::index::Index;
 use super::phrases;
-use crate::model::{BestGroup, ProblemStanding, Step, StepKind};
+use crate::model::{BestGroup, CommentPlace, ProblemStanding, Step, StepKind};
 use crate::text::{count, visible};
 
 pub const TITLE: &str = "Late and adjusted marks";
@@ -17,14 +17,41 @@ pub fn label(kind: &StepKind) -> String {
         StepKind::TimeUnknown => "No time".into(),
         StepKind::AfterEnd => "After the end".into(),
         StepKind::BestPerGroup { .. } => "Best of each group".into(),
+        StepKind::Rubric {
+            criterion,
+            points,
+            maximum,
+            ..
+        } => match points {
+            Some(points) => format!("{points} of {maximum} for {}", visible(criterion)),
+            None => format!("Up to {maximum} for {}", visible(criterion)),
+        },
         StepKind::SetByHand => "Set by hand".into(),
         StepKind::Add { points } => format!("Adjusted by {:+}", points.points()),
         StepKind::Comment => "Comment".into(),
     }
 }
 
-/// The rule behind a step, or the teacher's comment on it. It may be empty.
-pub fn note(kind: &StepKind, comment: &str) -> String {
+/// The rule behind a step, and the teacher's comment on it. It may be empty.
+pub fn note(step: &Step) -> String {
+    let join = |parts: [String; 2], separator: &str| {
+        Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join(separator)
+    };
+    let comment = visible(Vec::from_iter(step.comment.split_whitespace()).join(" "));
+    join(
+        [rule(&step.kind), join([place(&step.place), comment], ": ")],
+        "; ",
+    )
+}
+
+/// `sum.c, line 12`. It may be empty.
+pub fn place(place: &CommentPlace) -> String {
+    let line = place.line.map(|line| format!("line {line}"));
+    Vec::from_iter(place.file.iter().map(visible).chain(line)).join(", ")
+}
+
+/// It may be empty.
+pub fn rule(kind: &StepKind) -> String {
     let source = |group: &BestGroup| {
         let name = if group.name.is_empty() {
             "other cases"
@@ -40,7 +67,9 @@ pub fn note(kind: &StepKind, comment: &str) -> String {
         StepKind::BestPerGroup { groups } => {
             groups.iter().map(source).collect::<Vec<_>>().join(", ")
         }
-        _ => visible(comment.split_whitespace().collect::<Vec<_>>().join(" ")),
+        StepKind::Rubric { points: None, .. } => "not marked yet".into(),
+        StepKind::Rubric { percent, .. } if *percent > 0.0 => format!("{percent}% late penalty"),
+        _ => String::new(),
     }
 }
 
@@ -52,7 +81,7 @@ pub fn has_score(step: &Step) -> bool {
 /// `Tests: 100. Late by 2 h 5 min (10% penalty): 90. Mark: 90`.
 pub fn line(cell: &ProblemStanding) -> String {
     let part = |step: &Step| {
-        let (mut text, note) = (label(&step.kind), note(&step.kind, &step.comment));
+        let (mut text, note) = (label(&step.kind), note(step));
         text.extend((!note.is_empty()).then(|| format!(" ({note})")));
         text.extend(has_score(step).then(|| format!(": {}", phrases::score(step.score, None))));
         text
@@ -62,11 +91,16 @@ pub fn line(cell: &ProblemStanding) -> String {
     parts.join(". ")
 }
 
-/// One for each mark that has steps, in the order of the scoreboard.
+/// One for each mark that has steps, in the order of the scoreboard. A wait for the rubric is none.
 pub fn lines(index: &Index) -> Vec<String> {
     let mut lines = Vec::new();
-    for row in &index.grading.standings {
-        for cell in row.problems.iter().filter(|it| !it.steps.is_empty()) {
+    let is_news = |it: &Step| it.kind != StepKind::Tests && !it.kind.is_missing_criterion();
+    for row in index.rows() {
+        for cell in row
+            .problems
+            .iter()
+            .filter(|it| it.steps.iter().any(is_news))
+        {
             let (name, problem) = (index.name(&row.contestant), visible(&cell.problem));
             lines.push(format!("{name}, {problem}. {}", line(cell)));
         }

@@ -112,12 +112,12 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
         minute: result.time.map(|time| time.as_secs() / 60),
         steps: Vec::new(),
     };
-    record(&mut shown, StepKind::Tests, "");
+    record(&mut shown, StepKind::Tests, None);
     let adjustments = rules.adjustments_of(&result.contestant, &problem.id);
     shown.steps.extend(extensions(adjustments, result.score));
     if let Some(lateness) = &counted.lateness {
         shown.score = counted.mark;
-        record(&mut shown, lateness.clone(), "");
+        record(&mut shown, lateness.clone(), None);
     }
     if rules.attempt == AttemptRule::BestPerGroup
         && counted.mark.is_some()
@@ -126,7 +126,7 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
         shown.score = Some(union.score);
         shown.solved |= problem.points.is_some_and(|most| union.unpenalised >= most);
         let groups = union.groups;
-        record(&mut shown, StepKind::BestPerGroup { groups }, "");
+        record(&mut shown, StepKind::BestPerGroup { groups }, None);
     }
 
     let minutes = shown.minute.unwrap_or(0) + rejections as u64 * u64::from(rules.penalty_minutes);

@@ -15,6 +15,6 @@ pub use cell::rejections;
 pub use changes::{changes, earlier_changes};
 pub use groups::{StopPolicy, score};
 pub use lateness::{counts, lateness};
-pub use rank::standings;
+pub use rank::{name_order, standings};
 pub use relative::relative_scores;
 pub use schedule::{run_cases, run_until_timeout};

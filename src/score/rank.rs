@@ -1,6 +1,6 @@
 //! Turns results into a ranked scoreboard.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, HashMap};
 
 use feruca::{Collator, Tailoring};
@@ -33,15 +33,14 @@ pub fn standings(
         .map(|(id, name)| {
             let cells = problems.iter().filter_map(|problem| {
                 let own = attempts.remove(&(id, &*problem.id)).unwrap_or_default();
-                cell(rules, problem, id, &own)
+                Some((cell(rules, problem, id, &own)?, problem.is_open()))
             });
             let (key, standing) = row(rules, id, cells.collect());
             (key, name, standing)
         })
         .collect();
-    // A space counts, so that "Li Wei" comes before "Lian".
-    let mut collator = Collator::new(Tailoring::default(), false, true);
-    rows.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| collator.collate(a.1, b.1)));
+    let mut by_name = name_order();
+    rows.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| by_name(a.1, b.1)));
 
     let mut ranked = Vec::with_capacity(rows.len());
     for tied in rows.chunk_by(|a, b| a.0 == b.0) {
@@ -52,6 +51,12 @@ pub fn standings(
         }));
     }
     ranked
+}
+
+/// Unicode's collation order. A space counts, so that "Li Wei" comes before "Lian".
+pub fn name_order() -> impl FnMut(&str, &str) -> Ordering {
+    let mut collator = Collator::new(Tailoring::default(), false, true);
+    move |left, right| collator.collate(left, right)
 }
 
 /// What rows are sorted on: the least is the best.
@@ -65,11 +70,13 @@ enum RankKey {
     },
 }
 
-fn row(rules: &Rules, contestant: &str, cells: Vec<Cell>) -> (RankKey, Standing) {
-    let penalty_minutes = cells.iter().map(|cell| cell.penalty_minutes).sum();
-    let problems: Vec<_> = cells.into_iter().map(|cell| cell.shown).collect();
-    let score: Score = problems.iter().filter_map(|cell| cell.score).sum();
-    let solves = || problems.iter().filter(|cell| cell.solved);
+/// Each cell comes with whether its problem is open. Only those make the totals.
+fn row(rules: &Rules, contestant: &str, cells: Vec<(Cell, bool)>) -> (RankKey, Standing) {
+    let open = || cells.iter().filter(|it| it.1).map(|it| &it.0);
+    let penalty_minutes = open().map(|cell| cell.penalty_minutes).sum();
+    let counted = || open().map(|cell| &cell.shown);
+    let score: Score = counted().filter_map(|cell| cell.score).sum();
+    let solves = || counted().filter(|cell| cell.solved);
     let solved = solves().count();
     let key = match rules.ranking {
         Ranking::Points => RankKey::Points(Reverse(score)),
@@ -85,10 +92,10 @@ fn row(rules: &Rules, contestant: &str, cells: Vec<Cell>) -> (RankKey, Standing)
         score: score.rounded(),
         solved,
         penalty_minutes: (rules.ranking == Ranking::Icpc).then_some(penalty_minutes),
-        pending: problems.iter().any(|cell| cell.pending > 0),
+        pending: counted().any(|cell| cell.pending > 0 || cell.awaits_rubric()),
         ungraded: Vec::new(),
         ungraded_attempts: Vec::new(),
-        problems,
+        problems: cells.into_iter().map(|it| it.0.shown).collect(),
     };
     (key, standing)
 }

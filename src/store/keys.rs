@@ -456,7 +456,9 @@ pub fn problem_fingerprint(problem: &Problem, cases: &[TestCase], jury: &[Digest
         dir: _,
         validators: _,
         generator: _,
+        opens: _,
         deadline: _,
+        rubric: _,
         validator_tests: _,
     } = problem;
     let ProblemLimits {

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use super::{StoreError, files};
 
+const WATCH_LOCK: &str = "watch.lock";
+
 pub struct Lock {
     _file: File,
 }
@@ -20,7 +22,14 @@ impl Lock {
 
     /// The lock that the one watch of a contest holds for as long as it runs.
     pub fn try_for_watch(folder: &Path) -> Result<Option<Self>, StoreError> {
-        Self::try_named(folder, "watch.lock")
+        Self::try_named(folder, WATCH_LOCK)
+    }
+
+    /// Whether a watch holds its lock. This creates nothing.
+    pub fn is_watched(folder: &Path) -> bool {
+        let path = folder.join(WATCH_LOCK);
+        let file = files::require_regular(&path).and_then(|()| File::open(&path));
+        file.is_ok_and(|it| matches!(it.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     fn try_named(folder: &Path, name: &str) -> Result<Option<Self>, StoreError> {

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::grade::{Selection, prepare_problems, read_problems};
 use crate::judge::{Event, Options, Session};
 use crate::lms::{self, ImportRecord};
-use crate::model::{Contest, Language, PreviousGrading, Rules, SubmissionResult};
+use crate::model::{Contest, Language, PreviousGrading, SubmissionResult};
 use crate::sandbox::Cancel;
 use crate::store::{self, StoreError};
 
@@ -233,7 +233,8 @@ impl Live<'_> {
                 .into_iter()
                 .flatten()
                 .for_each(|it| self.show(Event::Warning(it)));
-            if has_passed_milestone(&first.setup.contest.rules, self.published_at) {
+            if has_passed_milestone(&first.setup.contest, self.published_at) {
+                self.publisher.outdate(None);
                 self.publish_within(Duration::ZERO);
             }
             if self
@@ -405,9 +406,12 @@ impl Live<'_> {
     }
 }
 
-/// The board says that the contest is frozen or over, even if nothing was handed in since.
-fn has_passed_milestone(rules: &Rules, published_at: Timestamp) -> bool {
+/// The pages show a problem that has opened, and say that the contest is frozen or over, even if
+/// nothing was handed in since.
+fn has_passed_milestone(contest: &Contest, published_at: Timestamp) -> bool {
+    let rules = &contest.rules;
     let times = [rules.freeze, rules.duration].into_iter().flatten();
-    let mut times = times.filter_map(|it| rules.start?.checked_add(it).ok());
+    let times = times.filter_map(|it| rules.start?.checked_add(it).ok());
+    let mut times = times.chain(contest.problems.iter().filter_map(|it| it.opens));
     times.any(|it| published_at < it && it <= Timestamp::now())
 }

@@ -16,6 +16,7 @@ mod layers;
 mod live;
 mod loading;
 mod local;
+mod marking;
 mod packages;
 mod ranking;
 mod references;

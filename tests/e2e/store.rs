@@ -361,7 +361,7 @@ fn what_a_partial_grading_leaves_out_or_keeps_stale_is_pending_in_every_report()
     assert_eq!(ungraded(&["--contestant", "ada"]), ["bob [sum]", "cy [p]"]);
     let grades = contest.judge(&["report", "--format", "canvas", "--problem", "sum"]);
     let grades = grades
-        .says(&["2 submissions not graded yet", "no grade, because", "bob"])
+        .says(&["1 submission not graded yet", "no grade, because", "bob"])
         .stdout;
     assert!(
         grades.contains("ada") && !grades.contains("bob"),

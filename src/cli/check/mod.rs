@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args};
 
 use super::context::{Context, Running, with_progress};
+use super::output::{deliver, place_for};
 use super::progress::Progress;
-use super::report::deliver;
 use super::stress::{self, Search};
 use super::target::{Loaded, LooseTests, Target};
 use super::{Failure, Status, terminal};
@@ -113,10 +113,12 @@ impl Arguments {
         self.output.as_ref().map(format).transpose()
     }
 
+    /// Bare tests and the program may lie anywhere, and so outside what a contest is read from.
     fn refuse_to_overwrite(&self, loaded: &Loaded) -> Result<(), Failure> {
-        let Some((file, Ok(real))) = self.output.as_ref().map(|it| (it, it.canonicalize())) else {
+        let Some(file) = &self.output else {
             return Ok(());
         };
+        let real = place_for(file, loaded.root.as_deref())?;
         let is_it = |it: &Path| it.canonicalize().is_ok_and(|it| it == real);
         if is_it(&self.target.file) || files_read(loaded).into_iter().any(is_it) {
             return Err(Failure::bad_input(format!(

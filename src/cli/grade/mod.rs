@@ -9,7 +9,7 @@ mod watch;
 use std::collections::BTreeSet;
 
 use super::context::Context;
-use super::{Failure, Status, publish};
+use super::{Failure, Status, output, publish};
 use crate::input::names;
 use crate::model::{Contest, Scope};
 use crate::{formats, text};
@@ -19,6 +19,16 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
     let root = context.root()?;
     if arguments.watch {
         return watch::run(&root, arguments);
+    }
+    for path in [
+        &arguments.output,
+        &arguments.progress_file,
+        &arguments.store,
+    ]
+    .into_iter()
+    .flatten()
+    {
+        output::place_for(path, Some(&root))?;
     }
     let contest = crate::contest::load_for(&arguments.problem, &root)?;
     let scope = scope(&contest, arguments)?;

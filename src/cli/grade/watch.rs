@@ -1,15 +1,15 @@
 //! `judge grade --watch`: grades whatever arrives or changes, and rewrites the report.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
 use super::Arguments;
+use crate::cli::output::{place_for, unwritable};
 use crate::cli::{Failure, Status, context, terminal};
-use crate::contest::history::{self, HISTORY_DIR};
-use crate::contest::submissions::SUBMISSIONS_DIR;
-use crate::contest::{self, LISTS};
-use crate::input::names::{folder_name, some_of};
+use crate::contest::{self, history};
+use crate::input::names::some_of;
 use crate::judge::{Session, SessionOptions};
 use crate::model::{Contest, Ranking, Submission, SubmissionResult};
 use crate::report::{self, Format};
@@ -89,9 +89,9 @@ fn outputs(root: &Path, arguments: &Arguments) -> Result<Outputs, Failure> {
     if arguments.public && format == Some(Format::EventFeed) {
         return Err(Failure::bad_input("an event feed cannot be --public"));
     }
-    let report = output.map(|it| place_for(it, root)).transpose()?;
+    let report = output.map(|it| in_existing_folder(it, root)).transpose()?;
     let feedback = arguments.feedback.as_deref().map(|folder| {
-        let place = place_for(folder, root)?;
+        let place = in_existing_folder(folder, root)?;
         std::fs::create_dir_all(&place)
             .map_err(|it| Failure::bad_input(format!("{}: {it}", folder.display())))?;
         Ok::<_, Failure>(place)
@@ -112,30 +112,12 @@ fn outputs(root: &Path, arguments: &Arguments) -> Result<Outputs, Failure> {
     })
 }
 
-/// The real path of an output, which must not be among what the watch reads.
-fn place_for(path: &Path, root: &Path) -> Result<PathBuf, Failure> {
-    let refusal = |why: &str| Failure::bad_input(format!("cannot write {}: {why}", path.display()));
-    let within_folder = || {
-        Some(
-            std::path::absolute(path)
-                .ok()?
-                .parent()?
-                .canonicalize()
-                .ok()?
-                .join(path.file_name()?),
-        )
-    };
-    let place = (path.canonicalize().ok().or_else(within_folder))
-        .ok_or_else(|| refusal("its folder does not exist"))?;
-    let is_list = LISTS
-        .iter()
-        .any(|it| folder_name(&place).eq_ignore_ascii_case(it));
-    let is_read = [SUBMISSIONS_DIR, HISTORY_DIR, "problems"]
-        .iter()
-        .any(|it| place.starts_with(root.join(it)));
-    match is_read || (is_list && place.parent() == Some(root)) {
-        true => Err(refusal("the judge reads the contest from there")),
-        false => Ok(place),
+/// The watch would fail to write there again and again.
+fn in_existing_folder(path: &Path, root: &Path) -> Result<PathBuf, Failure> {
+    let place = place_for(path, Some(root))?;
+    match place.parent().is_none_or(Path::is_dir) {
+        true => Ok(place),
+        false => Err(unwritable(path, ErrorKind::NotFound.into())),
     }
 }
 

@@ -74,8 +74,12 @@ impl<'a> Overview<'a> {
             format!("graded {}", phrases::time(grading.graded_at)),
         ];
         let problems = grading.problems.iter();
-        let first_solvers = Vec::from_iter(problems.clone().map(|it| first_solvers(it, index)));
-        let rows = grading.standings.iter();
+        let first_solvers =
+            Vec::from_iter(problems.clone().map(|it| match grading.rules.unranked {
+                true => HashSet::new(),
+                false => first_solvers(it, index),
+            }));
+        let rows = index.rows();
         Self {
             grading,
             freeze_notice: freeze::notice(index),
@@ -136,7 +140,7 @@ fn problem(problem: &ProblemSummary, index: &Index) -> ProblemCard {
     ]);
     facts.extend((problem.rules.deadline).map(|it| format!("due {}", phrases::time(it.at))));
     if index.grading.rules.ranking == Ranking::Points {
-        facts.extend(problem.points.map(|points| format!("{points} points")));
+        facts.extend(problem.maximum().map(|points| format!("{points} points")));
     }
     ProblemCard {
         id: visible(&problem.id),
@@ -201,7 +205,7 @@ fn share_and_order(cell: &Cell, problem: &ProblemSummary, ranking: Ranking) -> (
         return (0.0, 0.0);
     };
     let score = cell.score.unwrap_or_default().points();
-    match (ranking, problem.points) {
+    match (ranking, problem.maximum()) {
         (Ranking::Icpc, _) if cell.solved => (1.0, -1.0 / (cell.minute.unwrap_or(0) as f64 + 1.0)),
         (Ranking::Icpc, _) => (0.0, cell.rejections.unwrap_or(cell.attempts) as f64),
         (Ranking::Points, _) if cell.solved && cell.steps.is_empty() => (1.0, -score),

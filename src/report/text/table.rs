@@ -55,15 +55,17 @@ fn span<'a>(columns: impl IntoIterator<Item = &'a Column>) -> usize {
 }
 
 pub fn table(index: &Index, style: Style) -> String {
-    let rows = || index.grading.standings.iter();
-    let ranks = rows().map(|row| (row.rank.to_string(), Tone::Faint));
-    let rank = Column::new("#", true, ranks);
-    let names = rows().map(|row| (index.name(&row.contestant), Tone::Plain));
-    let mut name = Column::new("Contestant", false, names);
+    let rules = &index.grading.rules;
+    let ranks = index.rows().map(|row| (row.rank.to_string(), Tone::Faint));
+    let rank = (!rules.unranked).then(|| Column::new("#", true, ranks));
+    let names = index
+        .rows()
+        .map(|row| (index.name(&row.contestant), Tone::Plain));
+    let mut name = Column::new(phrases::name_heading(rules), false, names);
     let mut rest = total_columns(index);
     rest.extend(problem_columns(index));
 
-    let room = style.columns() + GAP - span([&rank]);
+    let room = style.columns() + GAP - span(&rank);
     if span(&rest) + name.width.min(SHORT_NAME) + GAP > room {
         for column in &mut rest {
             let needed = column.content_width().max(SHORT_HEADING);
@@ -83,7 +85,7 @@ pub fn table(index: &Index, style: Style) -> String {
     while !rest.is_empty() {
         let fitting = (1..=rest.len()).take_while(|&count| span(&rest[..count]) <= room);
         let (now, later) = rest.split_at(fitting.last().unwrap_or(1));
-        let columns: Vec<_> = [&rank, &name].into_iter().chain(now).collect();
+        let columns: Vec<_> = rank.iter().chain([&name]).chain(now).collect();
         blocks.push(block(&columns, style));
         rest = later;
     }
@@ -94,7 +96,7 @@ fn total_columns(index: &Index) -> Vec<Column> {
     let ranking = index.grading.rules.ranking;
     let headings = phrases::total_headings(ranking).iter().enumerate();
     let column = |(position, heading): (usize, &&str)| {
-        let rows = index.grading.standings.iter();
+        let rows = index.rows();
         let totals = rows.map(|row| phrases::totals(row, ranking).swap_remove(position));
         Column::new(heading, true, totals.map(|total| (total, Tone::Strong)))
     };
@@ -111,7 +113,7 @@ fn problem_columns(index: &Index) -> Vec<Column> {
         (cell.to_string(), tone)
     };
     let mut columns = vec![Vec::new(); grading.problems.len()];
-    for row in &grading.standings {
+    for row in index.rows() {
         for (column, cell) in columns.iter_mut().zip(cell::cells(row, index)) {
             column.push(cell.map_or(("-".into(), Tone::Faint), draw));
         }

@@ -137,6 +137,7 @@ fn adjustments_follow_lateness() {
         add: add.map(Score::new),
         deadline: days.and_then(|days| after_deadline(days * DAY)),
         comment: "why".into(),
+        ..Adjustment::default()
     };
     let set = |score| row(Some(score), None, None);
     let add = |points| row(None, Some(points), None);

@@ -45,7 +45,6 @@ fn a_moodle_worksheet_is_filled_in() {
         .expect(2)
         .record_stderr(&mut transcript);
     contest.judge(&["report", "--worksheet", "w.csv"]).expect(2);
-    contest.judge(&["report", "--problem", "sum"]).expect(2);
     snapshot!(transcript);
 }
 
@@ -117,8 +116,7 @@ fn an_unknown_mark_is_never_a_zero() {
     contest.submit("elk-2", "sum.c", SUM).grade();
     let again = zip_of(&["Fox_1_assignsubmission_file/a.c"]);
     contest.import(&again, &["--force"]).expect(0);
-    let ran = contest.judge(&MOODLE).expect(0).record(&mut transcript);
-    assert_eq!(column(&ran.stdout, 3)[..2], ["", "10"]);
+    contest.judge(&MOODLE).expect(2).record(&mut transcript);
     snapshot!(transcript);
 }
 

@@ -51,10 +51,6 @@ impl Release {
     fn contest(&self) -> Contest {
         let contest = Contest::new();
         contest.copy_from(&self.0.join("contest"));
-        // A newer file would count as changed since the grading.
-        if let Ok(file) = fs::File::open(contest.path("adjustments.csv")) {
-            file.set_modified(std::time::UNIX_EPOCH).unwrap();
-        }
         contest
     }
 

@@ -15,7 +15,8 @@ use crate::input::toml_file::TomlFile;
 use crate::input::{LoadError, Warn};
 use crate::language::{family, is_installed_package};
 use crate::model::{
-    Content, Framework, Language, Languages, Problem, ProgramFile, TEST_RUNNER_FOLDER, TestRunner,
+    Content, Digest, Framework, Language, Languages, Problem, ProgramFile, TEST_RUNNER_FOLDER,
+    TestRunner,
 };
 use crate::program::{LinkPolicy, content_of, languages_of, list_files, list_files_without};
 use crate::text;
@@ -106,6 +107,10 @@ pub fn add_runner(
         reserved: suite.reserved,
         run_disabled: keys.run_disabled,
         settings: settings_text(file, options)?,
+        visibility: Digest::of(&(
+            options.reveal_tests,
+            Vec::from_iter(keys.public.iter().map(|it| it.get_ref())),
+        )),
         case_rules: Arc::new(cases::Settings {
             file: file.clone(),
             options: options.clone(),

@@ -7,8 +7,8 @@ use crate::model::{Ranking, SubmissionResult, Verdict};
 use crate::report::html::detail::Detail;
 use crate::report::index::Index;
 use crate::report::mark::{self, MarkStep};
-use crate::report::{phrases, source};
-use crate::text::{count, duration, visible};
+use crate::report::{comments, phrases, source};
+use crate::text::{count, duration, visible, visible_lines};
 
 pub struct AttemptFeedback {
     /// From 1, in the order of handing in.
@@ -28,6 +28,14 @@ pub struct AttemptFeedback {
     first: Option<usize>,
     /// Name and text.
     pub files: Vec<(String, String)>,
+    comments: Vec<LineComment>,
+}
+
+/// What the teacher wrote about a line of the source.
+struct LineComment {
+    file: String,
+    line: usize,
+    text: String,
 }
 
 /// Cases that ended alike.
@@ -72,6 +80,18 @@ impl AttemptFeedback {
         facts.extend(at.map(|at| format!("handed in {}", phrases::time(at))));
         facts.extend(deadline.map(|it| format!("due {}", phrases::time(it.at))));
         facts.extend(phrases::left_out(result));
+        let comments = index
+            .cell_of(result)
+            .into_iter()
+            .flat_map(comments::at_lines);
+        let comments = comments.filter_map(|step| {
+            let (listing, line) = comments::locate(step, &listings)?;
+            Some(LineComment {
+                file: listing.name.clone(),
+                line,
+                text: visible_lines(&step.comment),
+            })
+        });
         Self {
             number,
             facts: facts.join(" · "),
@@ -88,6 +108,7 @@ impl AttemptFeedback {
             cases,
             has_unit_tests: (index.problem(&result.problem)).is_some_and(|it| it.unit_tests),
             first,
+            comments: comments.collect(),
             files: source::visible_files(listings),
         }
     }
@@ -105,6 +126,14 @@ impl AttemptFeedback {
         let detail = (self.first_to_fix().map(|case| &case.detail)).or(self.errors.first());
         let place = detail.and_then(|detail| detail.place.as_ref());
         place.is_some_and(|place| place.0 == file && place.1 == *line)
+    }
+
+    pub fn comments_at(&self, file: &str, line: &usize) -> Vec<&str> {
+        let here = self
+            .comments
+            .iter()
+            .filter(|it| it.file == file && it.line == *line);
+        here.map(|it| &*it.text).collect()
     }
 
     /// What its `errors` mean.

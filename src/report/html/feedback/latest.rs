@@ -16,7 +16,7 @@ pub struct LatestAttempt {
 impl LatestAttempt {
     /// Of those that have been graded, at any problem.
     pub fn new<'a>(row: &'a Standing, index: &Index<'a>) -> Option<Self> {
-        let problems = index.grading.problems.iter().zip(1..);
+        let problems = index.grading.open_problems().zip(1..);
         let lasts = problems.filter_map(|(problem, section)| {
             let attempts = index.attempts(&row.contestant, &problem.id);
             Some((*attempts.last()?, attempts.len(), problem, section))

@@ -108,14 +108,14 @@ impl FeedbackPage {
         let ranking = grading.rules.ranking;
         let mut totals = phrases::totals(row, ranking);
         let maximum = match ranking {
-            Ranking::Points => (grading.problems.iter().map(|it| it.points))
+            Ranking::Points => (grading.open_problems().map(|it| it.maximum()))
                 .sum::<Option<Score>>()
                 .map(|points| points.to_string()),
-            Ranking::Icpc => Some(grading.problems.len().to_string()),
+            Ranking::Icpc => Some(grading.open_problems().count().to_string()),
         };
         totals[0].extend(maximum.map(|maximum| format!(" / {maximum}")));
         let problems =
-            (grading.problems.iter()).map(|it| ProblemFeedback::new(it, row, updates, index));
+            (grading.open_problems()).map(|it| ProblemFeedback::new(it, row, updates, index));
         let own = index.contestant(&row.contestant);
         let not_judged = own.into_iter().flat_map(|it| &it.not_judged);
         let headings = phrases::total_headings(ranking).iter().copied();
@@ -161,7 +161,7 @@ impl ProblemFeedback {
         let mark = match (index.grading.rules.ranking, cell) {
             (Ranking::Icpc, Some(cell)) if cell.solved => "solved".into(),
             (Ranking::Icpc, _) if score.is_some() => "not solved".into(),
-            _ => phrases::score(score, problem.points),
+            _ => phrases::score(score, problem.maximum()),
         };
         Self {
             title: visible(&problem.title),

@@ -34,7 +34,7 @@ export function setUpScoreboard() {
     const query = settings.get("q") ?? "";
     if (search.value !== query) search.value = query;
     const matches = matcher(query);
-    for (const row of rows) row.hidden = !matches(row.cells[1].textContent);
+    for (const row of rows) row.hidden = !matches(row.querySelector(".name")?.textContent ?? "");
     const found = rows.filter((row) => !row.hidden);
     const showsAll = settings.has("all") || settings.has("paging");
     const most = showsAll ? found.length : Number(table.dataset.first);
@@ -78,7 +78,7 @@ export function setUpScoreboard() {
 }
 
 /**
- * Ties stay in the order of rank, and those who handed in nothing come last either way.
+ * Ties stay in the order of the page, and those who handed in nothing come last either way.
  * @param {HTMLTableRowElement[]} rows
  * @param {HTMLTableCellElement} heading
  * @param {number} sign

@@ -59,7 +59,7 @@ impl Setup {
                 warnings.push(format!("problem {id}: it opens after its deadline"));
             }
         }
-        let start = settings.start.map(|start| start.to_string());
+        let start = settings.start;
         let contest = Contest {
             title: settings.title.unwrap_or_else(|| folder_name(&root)),
             rules: Rules {
@@ -67,6 +67,7 @@ impl Setup {
                 unranked: settings.ranking.is_none(),
                 penalty_minutes: settings.penalty_minutes,
                 start: start.as_ref().and_then(|start| start.parse().ok()),
+                time_zone: settings.time_zone,
                 duration: settings.duration,
                 freeze: settings.freeze,
                 attempt: settings.attempt,

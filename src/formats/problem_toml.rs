@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::value::Datetime;
@@ -245,6 +247,7 @@ pub struct ProblemOptions {
     pub opens: Option<Timestamp>,
     deadline: Option<Timestamp>,
     late: Option<LatePolicy>,
+    time_zone: Option<TimeZone>,
     mode: Mode,
     ignore_case: bool,
     tolerance: Option<f64>,
@@ -274,6 +277,7 @@ impl Default for ProblemOptions {
             opens: None,
             deadline: None,
             late: None,
+            time_zone: None,
             ignore_case: false,
             tolerance: None,
             exact_integers: false,
@@ -282,6 +286,13 @@ impl Default for ProblemOptions {
 }
 
 impl ProblemOptions {
+    pub fn in_zone(time_zone: Option<TimeZone>) -> Self {
+        Self {
+            time_zone,
+            ..Self::default()
+        }
+    }
+
     pub fn with(
         &self,
         keys: &ProblemKeys,
@@ -316,13 +327,13 @@ impl ProblemOptions {
                 None => self.rubric.clone(),
             },
             opens: (keys.opens.as_ref())
-                .map(|it| instant("`opens`", it, file))
+                .map(|it| instant(it, self.time_zone.as_ref(), file))
                 .transpose()?
                 .or(self.opens),
             deadline: keys
                 .deadline
                 .as_ref()
-                .map(|it| instant("a deadline", it, file))
+                .map(|it| instant(it, self.time_zone.as_ref(), file))
                 .transpose()?
                 .or(self.deadline),
             late: (keys.late.as_ref())
@@ -345,6 +356,7 @@ impl ProblemOptions {
                 None => self.entry.clone(),
             },
             build: self.build.with(keys.build.as_ref(), file)?,
+            time_zone: self.time_zone.clone(),
             ..*self
         };
         let Some(compare) = &keys.compare else {
@@ -423,13 +435,25 @@ impl ProblemOptions {
     }
 }
 
-fn instant(
-    what: &str,
+pub fn instant(
     written: &Spanned<Datetime>,
+    zone: Option<&TimeZone>,
     file: &TomlFile,
 ) -> Result<Timestamp, LoadError> {
-    let cause = format!(
-        "{what} needs a date, a time and the offset from UTC, such as 2026-03-14T23:59:00+01:00"
-    );
-    (written.get_ref().to_string().parse()).map_err(|_| file.error(written, cause))
+    let Datetime { date, time, offset } = written.get_ref();
+    let text = written.get_ref().to_string();
+    let local = text
+        .parse::<DateTime>()
+        .ok()
+        .filter(|_| date.and(*time).is_some() && offset.is_none());
+    match zone.zip(local) {
+        Some((zone, local)) => zone.to_ambiguous_timestamp(local).unambiguous().map_err(|_| {
+            file.error(written, "the clocks change at this time: add its offset from UTC, such as +01:00")
+        }),
+        None => text.parse().map_err(|_| {
+            let cause = "this needs a date, a time and the offset from UTC, such as \
+                         2026-03-14T23:59:00+01:00; with `time_zone` in judge.toml, the offset may be left out";
+            file.error(written, cause)
+        }),
+    }
 }

@@ -52,7 +52,7 @@ pub fn after_tests<'a>(result: &'a SubmissionResult, index: &Index<'a>) -> Vec<M
         let problem = index.problem(&result.problem);
         let lateness = problem.and_then(|it| score::lateness(&index.grading.rules, it, result));
         return Vec::from_iter(lateness.map(|kind| MarkStep {
-            label: steps::label(&kind),
+            label: steps::label(&kind, &index.grading.rules),
             note: steps::rule(&kind),
             ..MarkStep::default()
         }));
@@ -70,7 +70,7 @@ pub fn of_cell(cell: &ProblemStanding, index: &Index) -> Vec<MarkStep> {
         _ => index.points(&cell.problem),
     };
     let shown = |step: &Step| MarkStep {
-        label: steps::label(&step.kind),
+        label: steps::label(&step.kind, &index.grading.rules),
         points: match steps::has_score(step) {
             true => phrases::score(step.score, out_of(step)),
             false => String::new(),

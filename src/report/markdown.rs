@@ -34,7 +34,7 @@ pub fn page(index: &Index) -> String {
         SandboxKind::None => format!("**{}**", phrases::sandbox(grading.sandbox)),
         kind => phrases::sandbox(kind),
     };
-    let graded_at = phrases::time(grading.graded_at);
+    let graded_at = phrases::time(grading.graded_at, &grading.rules);
     parts.push(format!("Graded {graded_at}. {sandbox}\n"));
     parts.join("\n")
 }

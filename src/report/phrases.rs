@@ -34,11 +34,16 @@ pub fn legend(grading: &Grading) -> impl Iterator<Item = String> {
     ]
     .into_iter()
     .flatten()
-    .chain(Vec::from_iter(grading.problems.iter().filter_map(unopened)))
+    .chain(Vec::from_iter(
+        grading
+            .problems
+            .iter()
+            .filter_map(|it| unopened(it, &grading.rules)),
+    ))
 }
 
-fn unopened(problem: &ProblemSummary) -> Option<String> {
-    let (id, opens) = (visible(&problem.id), time(problem.rules.opens?));
+fn unopened(problem: &ProblemSummary, rules: &Rules) -> Option<String> {
+    let (id, opens) = (visible(&problem.id), time(problem.rules.opens?, rules));
     Some(format!(
         "{id} opens {opens}, and is in no total until then."
     ))
@@ -170,8 +175,11 @@ pub fn runs(grading: &Grading) -> String {
     format!("{executed} executed, {} reused.", grading.runs.reused)
 }
 
-pub fn time(time: jiff::Timestamp) -> String {
-    time.strftime("%Y-%m-%d %H:%M UTC").to_string()
+pub fn time(time: jiff::Timestamp, rules: &Rules) -> String {
+    let zone = rules.time_zone.clone().unwrap_or(jiff::tz::TimeZone::UTC);
+    time.to_zoned(zone)
+        .strftime("%Y-%m-%d %H:%M %Z")
+        .to_string()
 }
 
 /// `2.1 MiB` or `512 MiB`: always one unit, so that a column can be compared at a glance.

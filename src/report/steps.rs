@@ -2,19 +2,22 @@
 
 use super::index::Index;
 use super::phrases;
-use crate::model::{BestGroup, CommentPlace, ProblemStanding, Step, StepKind};
+use crate::model::{BestGroup, CommentPlace, ProblemStanding, Rules, Step, StepKind};
 use crate::text::{count, visible};
 
 pub const TITLE: &str = "Late and adjusted marks";
 
-pub fn label(kind: &StepKind) -> String {
+pub fn label(kind: &StepKind, rules: &Rules) -> String {
     match kind {
         StepKind::Tests => "Tests".into(),
-        StepKind::Extension { deadline } => format!("Extension to {}", phrases::time(*deadline)),
+        StepKind::Extension { deadline } => {
+            format!("Extension to {}", phrases::time(*deadline, rules))
+        }
         StepKind::Late { late_seconds, .. } | StepKind::TooLate { late_seconds } => {
             format!("Late by {}", span(*late_seconds))
         }
         StepKind::TimeUnknown => "No time".into(),
+        StepKind::OffsetUnknown => "No time zone".into(),
         StepKind::AfterEnd => "After the end".into(),
         StepKind::BestPerGroup { .. } => "Best of each group".into(),
         StepKind::Rubric {
@@ -64,6 +67,7 @@ pub fn rule(kind: &StepKind) -> String {
         StepKind::Late { percent, .. } => format!("{percent}% penalty"),
         StepKind::TooLate { .. } | StepKind::AfterEnd => "too late to count".into(),
         StepKind::TimeUnknown => "the time of handing in is not known".into(),
+        StepKind::OffsetUnknown => "an hour either way would change the mark".into(),
         StepKind::BestPerGroup { groups } => {
             groups.iter().map(source).collect::<Vec<_>>().join(", ")
         }
@@ -79,9 +83,9 @@ pub fn has_score(step: &Step) -> bool {
 }
 
 /// `Tests: 100. Late by 2 h 5 min (10% penalty): 90. Mark: 90`.
-pub fn line(cell: &ProblemStanding) -> String {
+pub fn line(cell: &ProblemStanding, rules: &Rules) -> String {
     let part = |step: &Step| {
-        let (mut text, note) = (label(&step.kind), note(step));
+        let (mut text, note) = (label(&step.kind, rules), note(step));
         text.extend((!note.is_empty()).then(|| format!(" ({note})")));
         text.extend(has_score(step).then(|| format!(": {}", phrases::score(step.score, None))));
         text
@@ -102,7 +106,10 @@ pub fn lines(index: &Index) -> Vec<String> {
             .filter(|it| it.steps.iter().any(is_news))
         {
             let (name, problem) = (index.name(&row.contestant), visible(&cell.problem));
-            lines.push(format!("{name}, {problem}. {}", line(cell)));
+            lines.push(format!(
+                "{name}, {problem}. {}",
+                line(cell, &index.grading.rules)
+            ));
         }
     }
     lines

@@ -11,7 +11,9 @@ pub enum Updates {
 /// A page that is opened as a file hands its content only to a page that knows this value, so that
 /// no other local file can read it. It comes from the secret tests, and differs for each reader.
 pub fn token(grading: &Grading, contestant: Option<&str>) -> String {
-    let problems = Vec::from_iter(grading.problems.iter().map(|it| it.digest));
+    // A public page has no secret, and must keep its value when a problem opens.
+    let problems = grading.problems.iter().filter(|_| !grading.public);
+    let problems = Vec::from_iter(problems.map(|it| it.digest));
     Digest::of(&(problems, contestant)).to_string()
 }
 

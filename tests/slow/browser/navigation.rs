@@ -24,6 +24,7 @@ fn navigate(brand: Brand) {
         return;
     };
     let contest = Contest::sum();
+    contest.write("judge.toml", "ranking = 'points'");
     let others: String = (10..70).map(|it| format!("s{it},Student {it}\n")).collect();
     let roster = format!("id,name\nu1,Łukasz Nowak\nu 2?#%,Carl Friedrich Gauß\n{others}");
     contest

@@ -125,7 +125,7 @@ impl FeedbackPage {
             latest: LatestAttempt::new(row, index).filter(|_| updates == Updates::Live),
             title: visible(&grading.title),
             name: visible(index.given_name(&row.contestant)),
-            graded_at: phrases::time(grading.graded_at),
+            graded_at: phrases::time(grading.graded_at, &grading.rules),
             totals: headings.zip(totals).collect(),
             pending: row.pending,
             not_judged: not_judged

@@ -26,7 +26,7 @@ impl ParsedDate {
     /// With the offset that the zone has on that date, unless it has one of its own.
     pub fn in_zone(self, zone: Option<&TimeZone>) -> Self {
         let zoned = zone
-            .and_then(|it| self.wall.to_zoned(it.clone()).ok())
+            .and_then(|it| self.wall.to_zoned_datetime(it.clone()).ok())
             .filter(|_| self.offset.is_none());
         zoned.map_or(self, |it| Self {
             wall: it.datetime(),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::platform::Platform;
 use super::record::{Identity, ImportRecord};
-use crate::model::{Grading, ProblemSummary, Score, Standing, SubmissionResult};
+use crate::model::{Grading, ProblemSummary, Rules, Score, Standing, SubmissionResult};
 use crate::report::steps;
 use crate::text::visible;
 
@@ -67,7 +67,7 @@ impl<'a> Gradebook<'a> {
                 foreign.push(who.id);
             }
             let row = row.filter(|row| !cut_short.contains(&row.contestant));
-            let line = |problem| Some(summary(row?, problem, &results));
+            let line = |problem| Some(summary(row?, problem, &results, &grading.rules));
             grades.push(Grade {
                 who,
                 score: row.and_then(|row| score(row, only)),
@@ -99,7 +99,8 @@ impl<'a> Gradebook<'a> {
             for cell in row.problems.iter().filter(|it| counts(&it.problem)) {
                 let name = visible(format!("{}, {}", row.contestant, cell.problem));
                 adjusted.extend(
-                    (!cell.steps.is_empty()).then(|| format!("{name}: {}", steps::line(cell))),
+                    (!cell.steps.is_empty())
+                        .then(|| format!("{name}: {}", steps::line(cell, &grading.rules))),
                 );
             }
         }
@@ -132,7 +133,12 @@ fn score(row: &Standing, only: Option<&ProblemSummary>) -> Option<Score> {
 }
 
 /// It holds no message, since a message can quote a secret case.
-fn summary(row: &Standing, problem: &ProblemSummary, results: &ResultIndex) -> String {
+fn summary(
+    row: &Standing,
+    problem: &ProblemSummary,
+    results: &ResultIndex,
+    rules: &Rules,
+) -> String {
     let title = visible(&problem.title);
     let Some(cell) = row.problems.iter().find(|cell| cell.problem == problem.id) else {
         return format!("{title}: nothing was handed in");
@@ -148,7 +154,7 @@ fn summary(row: &Standing, problem: &ProblemSummary, results: &ResultIndex) -> S
     let cases = result.map_or(&[][..], |result| &result.cases);
     let failed = cases.iter().filter(|it| it.verdict.is_failure()).count();
     parts.extend((failed > 0).then(|| format!("{failed} of {} cases failed", cases.len())));
-    let steps = (!cell.steps.is_empty()).then(|| format!(" ({})", steps::line(cell)));
+    let steps = (!cell.steps.is_empty()).then(|| format!(" ({})", steps::line(cell, rules)));
     parts.join(", ") + &steps.unwrap_or_default()
 }
 

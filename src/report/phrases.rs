@@ -177,7 +177,7 @@ pub fn runs(grading: &Grading) -> String {
 
 pub fn time(time: jiff::Timestamp, rules: &Rules) -> String {
     let zone = rules.time_zone.clone().unwrap_or(jiff::tz::TimeZone::UTC);
-    time.to_zoned(zone)
+    time.to_zoned_datetime(zone)
         .strftime("%Y-%m-%d %H:%M %Z")
         .to_string()
 }

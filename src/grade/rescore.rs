@@ -8,8 +8,8 @@ use crate::model::{Change, Contest, Grading, PreviousGrading, Problem};
 
 pub struct Rescored {
     pub grading: Grading,
-    /// The contestants and problems for which a program must run, because a submission or a
-    /// problem is new or has changed since.
+    /// The contestants and problems that need a grading, because a submission or a
+    /// problem has changed since, or a submission is new or gone.
     pub outdated: BTreeSet<(String, String)>,
 }
 
@@ -38,6 +38,17 @@ pub fn rescore(contest: &Contest, mut stored: Grading) -> Result<Rescored> {
         runs: stored.runs,
         warnings: stored.run_warnings.clone().unwrap_or_default(),
     };
+    // A folder that was moved away must not turn into zeros unnoticed.
+    let present: HashSet<_> = contest
+        .submissions
+        .iter()
+        .map(|it| (&it.problem, &it.path))
+        .collect();
+    let results = stored.results.iter();
+    let changed = results
+        .filter(|it| relisted.contains(&it.problem) || !present.contains(&(&it.problem, &it.path)));
+    let mut outdated =
+        BTreeSet::from_iter(changed.map(|it| (it.contestant.clone(), it.problem.clone())));
     let previous = PreviousGrading {
         graded_at: stored.graded_at,
         changes: stored.changes.clone(),
@@ -65,16 +76,9 @@ pub fn rescore(contest: &Contest, mut stored: Grading) -> Result<Rescored> {
         grading.warnings.extend(new);
         grading.run_warnings = None;
     }
-    let is_relisted =
-        |id: &String| grading.open_problems().any(|it| it.id == *id) && relisted.contains(id);
-    let results = grading.results.iter().filter(|it| is_relisted(&it.problem));
-    let outdated =
-        ungraded(&grading).chain(results.map(|it| (it.contestant.clone(), it.problem.clone())));
-    let outdated = outdated.filter(|it| !left_open.contains(it));
-    Ok(Rescored {
-        outdated: outdated.collect(),
-        grading,
-    })
+    outdated.retain(|(_, id)| grading.open_problems().any(|it| it.id == *id));
+    outdated.extend(ungraded(&grading).filter(|it| !left_open.contains(it)));
+    Ok(Rescored { grading, outdated })
 }
 
 fn ungraded(grading: &Grading) -> impl Iterator<Item = (String, String)> {
@@ -107,17 +111,8 @@ fn update_summaries(grading: &mut Grading, problems: &[Problem]) -> HashSet<Stri
         };
         summary.title.clone_from(&problem.title);
         // Unit tests have their cases and points only once a framework has listed them.
-        if summary.unit_tests {
-            let now = problem
-                .language_policy
-                .test_runner
-                .as_ref()
-                .map(|it| it.visibility);
-            if summary
-                .rules
-                .visibility
-                .is_some_and(|then| Some(then) != now)
-            {
+        if let Some(runner) = &problem.language_policy.test_runner {
+            if (summary.rules.visibility).is_some_and(|then| then != runner.visibility) {
                 summary
                     .cases
                     .iter_mut()

@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use crate::error::{Error, Result};
 use crate::input::files::{paths_in, walk};
 use crate::input::names::{extension_of, folder_name, stem_of, text_of};
+use crate::language::settings::libraries::jars_at;
 
 pub const REQUIREMENTS: &str = "requirements.txt";
 const FOLDER: &str = "libraries";
@@ -67,13 +68,8 @@ impl Libraries {
         Ok(text_of(target).into())
     }
 
-    /// `source` is a jar, or a folder of them.
     fn copy_jars(&mut self, source: &Path, target: &Path) -> Result<Value> {
-        let paths = paths_in(source).unwrap_or_else(|_| vec![source.to_owned()]);
-        for jar in paths
-            .iter()
-            .filter(|it| extension_of(it) == "jar" && it.is_file())
-        {
+        for jar in &jars_at(source).map_err(|it| Error::Input(it.to_string()))? {
             self.copy(jar, target.join(folder_name(jar)))?;
         }
         Ok(text_of(target).into())

@@ -34,8 +34,9 @@ fn rendered(contest: &Contest, format: &str) -> String {
 #[test]
 fn every_format_tells_the_same_result_and_runs_nothing() {
     let contest = graded();
-    fs::remove_dir_all(contest.path("submissions")).unwrap();
-    fs::remove_dir_all(contest.path("problems")).unwrap();
+    let database = contest.path(".judge/store.sqlite");
+    fs::remove_file(&database).unwrap();
+    contest.write("judge.toml", "ranking = 'points'");
     let json: Value = serde_json::from_str(&rendered(&contest, "json")).unwrap();
     assert_eq!(json["results"][0]["verdict"], "WA");
     let sandbox = json["sandbox"].as_str().unwrap();
@@ -54,6 +55,7 @@ fn every_format_tells_the_same_result_and_runs_nothing() {
     assert_eq!(clics["rows"][0]["team_id"], "right");
     assert_eq!(clics["rows"][0]["score"]["score"], 100.0);
     assert_eq!(clics["rows"][1]["score"]["score"], 0.0);
+    assert!(!database.exists());
 }
 
 #[test]

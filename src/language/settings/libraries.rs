@@ -46,7 +46,16 @@ pub fn crates(
         .map_err(|cause| file.error(written, format!("{} {cause}", shown(written.get_ref()))))
 }
 
-/// A folder stands for the jars in it.
+/// What an entry of `classpath` names. A folder stands for the jars in it.
+pub fn jars_at(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
+    let mut paths = match path.is_dir() {
+        true => paths_in(path)?,
+        false => vec![path.to_owned()],
+    };
+    paths.retain(|it| extension_of(it) == "jar" && it.is_file());
+    Ok(paths)
+}
+
 pub fn jars(
     written: &[Spanned<PathBuf>],
     root: &Path,
@@ -59,16 +68,11 @@ pub fn jars(
             let cause = format!("no command of {} has `{{classpath}}`", language.id);
             return Err(file.error(entry, cause));
         }
-        let path = root.join(entry.get_ref());
-        let paths = if path.is_dir() {
-            paths_in(&path)?
-        } else {
-            vec![path]
-        };
-        let jars = paths
+        let jars = jars_at(&root.join(entry.get_ref()))?;
+        let jars: Vec<_> = jars
             .iter()
-            .filter(|it| extension_of(it) == "jar" && it.is_file());
-        let jars: Vec<_> = jars.filter_map(|jar| jar.canonicalize().ok()).collect();
+            .filter_map(|jar| jar.canonicalize().ok())
+            .collect();
         if jars.is_empty() {
             let path = shown(entry.get_ref());
             return Err(file.error(entry, format!("{path} is no jar, nor a folder with jars")));

@@ -1,6 +1,6 @@
 //! The built-in languages, and a contest's changes to them.
 
-mod libraries;
+pub mod libraries;
 mod values;
 
 use std::collections::BTreeMap;

@@ -13,7 +13,7 @@ fn with_exam(settings: &str) -> Contest {
     contest
         .problem("p", "", &[("sample/1", "", "ok\n")])
         .problem("exam", settings, &[("sample/1", "", "ok\n")])
-        .submit("ada", "exam", printing("ok"))
+        .submit("ada", "exam", printing("ok") + "# again\n")
         .submit("bo", "zzzz.pdf", "%PDF")
         .grade();
     contest

@@ -57,7 +57,7 @@ fn a_bonus_above_the_maximum_is_warned_of() {
 fn lateness_absence_and_a_whole_mark_meet_the_rubric() {
     let contest = course(TWO_CRITERIA);
     let settings = "[defaults]\ndeadline = 2026-03-14T12:00:00Z\n[defaults.late]\npercent_per_day = 10\nmax_days = 1";
-    let times = "contestant,time\nada,2026-03-14 13:00\nbo,2026-03-16 13:00\n";
+    let times = "contestant,problem,time\nada,p,2026-03-14 18:00\nbo,p,2026-03-16 18:00\n";
     contest
         .write("judge.toml", settings)
         .write("submissions.csv", times)

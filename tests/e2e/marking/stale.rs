@@ -28,7 +28,7 @@ fn a_report_follows_every_edit_that_needs_no_run() {
         ),
         (
             "submissions.csv",
-            "contestant,time\nada,2026-03-14 13:00\nbo,2026-03-14 11:00\n",
+            "contestant,problem,time\nada,p,2026-03-14 15:00\nbo,p,2026-03-14 11:00\n",
             "ada=0 bo=7 cy=0",
         ),
         (
@@ -70,6 +70,15 @@ fn an_edit_that_needs_a_run_is_exit_code_two() {
         assert!(!contest.path("out.csv").exists() && !contest.path("out").exists());
         assert_eq!(grades(&contest, &["--problem=q"]), "ada=0 bo=0 cy=0");
     }
+}
+
+#[test]
+fn a_submission_that_is_gone_is_no_zero() {
+    let contest = course("");
+    contest.grade();
+    fs::remove_dir_all(contest.path("submissions/ada")).unwrap();
+    let ran = contest.judge(&["report", "--format=canvas"]);
+    ran.expect(2).says(&["ada/p", "run `judge grade`"]);
 }
 
 #[test]

@@ -220,6 +220,7 @@ fn the_record_of_an_import_still_knows_its_files_and_ids() {
     .map(|text| serde_json::from_str(&text).unwrap());
     assert_kept(&old, &new, "imported.json");
 
+    contest.replace("submissions/blue/stats.py", "else 1", "else 0");
     let zip = [
         "--format",
         "canvas",

@@ -147,7 +147,8 @@ fn the_reference_gives_the_answers_and_must_match_the_answer_files() {
         .judge(&["grade"])
         .expect(2)
         .says(&["reference.c:1:", "does not compile"]);
-    contest.judge(&["report"]).expect(0).says(&["ada"]);
+    // The last grading is kept, but it is of another reference.
+    contest.judge(&["report"]).expect(2).says(&["ada/sum"]);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn each_kind_of_failure_has_its_verdict_and_stops_no_other() {
     for (name, _, verdict, _) in programs {
         let row = screen
             .lines()
-            .find(|line| line.split_whitespace().nth(1) == Some(name))
+            .find(|line| line.split_whitespace().next() == Some(name))
             .unwrap();
         assert!(row.contains(verdict), "{row}");
     }

@@ -69,12 +69,7 @@ fn wrong_programs_are_found_and_lose_marks_only_once_the_inputs_are_saved() {
         ("fails", "a[1] = 0;"),
     ]);
     contest.grade();
-    let marks = || {
-        contest
-            .judge(&["report", "--format", "csv"])
-            .expect(0)
-            .stdout
-    };
+    let marks = || contest.read(".judge/grading.json");
     let before = marks();
     let report = stress(&contest, "8", &["--json", "--save", "found"])
         .expect(1)

@@ -14,6 +14,7 @@ use toml::value::Datetime;
 
 use crate::formats::build_keys::{BuildKeys, BuildOptions};
 use crate::formats::entry_key::{EntryKey, entry_names, file_patterns};
+use crate::formats::rubric_keys::{RubricKeys, rubric};
 use crate::input::LoadError;
 use crate::input::toml_file::TomlFile;
 use crate::input::values::{
@@ -22,8 +23,8 @@ use crate::input::values::{
 };
 use crate::language::settings::{LanguageTables, excluded_id};
 use crate::model::{
-    Comparison, Deadline, Framework, Languages, LatePolicy, Objective, Protocol, Score, TokenRules,
-    Tolerance,
+    Comparison, Deadline, Framework, Languages, LatePolicy, Objective, Protocol, Rubric, Score,
+    TokenRules, Tolerance,
 };
 
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -62,8 +63,10 @@ pub struct ProblemKeys {
     pub solutions: BTreeMap<Spanned<String>, SolutionKeys>,
     processes: Option<Processes>,
     reveal_tests: Option<bool>,
+    opens: Option<Spanned<Datetime>>,
     deadline: Option<Spanned<Datetime>>,
     late: Option<LateKeys>,
+    rubric: Option<RubricKeys>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -240,6 +243,8 @@ pub struct ProblemOptions {
     pub reveal_tests: bool,
     pub checks_stderr: bool,
     pub ignore_prompts: bool,
+    pub rubric: Rubric,
+    pub opens: Option<Timestamp>,
     deadline: Option<Timestamp>,
     late: Option<LatePolicy>,
     time_zone: Option<TimeZone>,
@@ -268,6 +273,8 @@ impl Default for ProblemOptions {
             reveal_tests: false,
             checks_stderr: false,
             ignore_prompts: false,
+            rubric: Rubric::default(),
+            opens: None,
             deadline: None,
             late: None,
             time_zone: None,
@@ -315,6 +322,14 @@ impl ProblemOptions {
                 .or(self.processes)
                 .filter(|&most| most > 1),
             reveal_tests: keys.reveal_tests.unwrap_or(self.reveal_tests),
+            rubric: match &keys.rubric {
+                Some(written) => rubric(written, file)?,
+                None => self.rubric.clone(),
+            },
+            opens: (keys.opens.as_ref())
+                .map(|it| instant(it, self.time_zone.as_ref(), file))
+                .transpose()?
+                .or(self.opens),
             deadline: keys
                 .deadline
                 .as_ref()

@@ -23,7 +23,7 @@ const MOST_HOURS: u32 = 10_000;
 #[derive(Debug, Clone)]
 pub struct Settings {
     pub title: Option<String>,
-    pub ranking: Ranking,
+    pub ranking: Option<Ranking>,
     pub penalty_minutes: u32,
     pub time_zone: Option<TimeZone>,
     /// A date and a time, which lack an offset if neither they nor `time_zone` give one.
@@ -40,8 +40,7 @@ pub struct Settings {
 #[serde(deny_unknown_fields)]
 struct ContestKeys {
     title: Option<String>,
-    #[serde(default)]
-    ranking: Ranking,
+    ranking: Option<Ranking>,
     penalty: Option<Spanned<i64>>,
     time_zone: Option<Spanned<String>>,
     start: Option<Spanned<Datetime>>,
@@ -97,7 +96,7 @@ pub fn settings(root: Option<&Path>) -> Result<Settings, LoadError> {
         return Err(file.error(&written, cause));
     }
     if let Some(rule) = &keys.attempt
-        && keys.ranking == Ranking::Icpc
+        && keys.ranking == Some(Ranking::Icpc)
         && !rule.get_ref().is_best()
     {
         let cause =

@@ -95,8 +95,8 @@ fn shape(piece: &[u8]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::explain;
     use super::*;
-    use crate::check::compare::explain;
     use crate::model::{Comparison, TokenRules};
 
     fn passes(only_numbers: bool, expected: &str, output: &str) -> bool {

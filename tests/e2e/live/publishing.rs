@@ -153,3 +153,31 @@ fn an_output_among_what_the_watch_reads_is_refused() {
         ran.expect(2).says(&[arguments[1]]);
     }
 }
+
+#[test]
+fn a_problem_is_published_when_it_opens_and_not_before() {
+    let contest = Contest::expecting_ok("title = 'HUSH'\nopens = 2999-01-01T00:00:00Z");
+    contest.submit("ada", "p", RIGHT);
+    let watch = contest.watch(&["--public", "--feedback", "pages"]);
+    let page = || std::fs::read_to_string(contest.path("pages/ada.html")).unwrap_or_default();
+    wait_until("the verdict and the page", || {
+        contest.read("out").contains("AC") && !page().is_empty()
+    });
+    assert!(!(page() + &contest.read("board.json")).contains("HUSH"));
+
+    let opens = in_seconds(4);
+    contest.replace(
+        "problems/p/problem.toml",
+        "2999-01-01T00:00:00Z",
+        &opens.to_string(),
+    );
+    watch.shows("ada AC");
+    assert!(jiff::Timestamp::now() >= opens);
+    wait_until("the page shows it", || page().contains("HUSH"));
+
+    // What the watch has yet to grade does not stop a report.
+    contest
+        .submit("bo", "p", RIGHT)
+        .judge(&["report"])
+        .expect(0);
+}

@@ -57,10 +57,6 @@ impl Release {
             "submissions.csv",
             times.replace("03-15 13:00", "03-15 13:00+01:00"),
         );
-        // A newer file would count as changed since the grading.
-        if let Ok(file) = fs::File::open(contest.path("adjustments.csv")) {
-            file.set_modified(std::time::UNIX_EPOCH).unwrap();
-        }
         contest
     }
 

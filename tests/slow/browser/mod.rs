@@ -21,6 +21,7 @@ const NAMES: &str = ".board tbody th";
 fn opened(brand: Brand) -> Option<(Browser, Contest)> {
     let browser = Browser::start(brand)?;
     let contest = Contest::sum();
+    contest.write("judge.toml", "ranking = 'points'");
     let markup = c(&format!(r#"puts("</script>{MARKUP}");"#));
     let crash = c(r#"long a, b; scanf("%ld %ld", &a, &b);
         if (a < 0) { fputs("negative!", stderr); abort(); }
@@ -75,6 +76,27 @@ fn sort_search_and_open_by_keyboard(brand: Brand) {
     browser.press(&[Escape]);
     browser.wait_for_title("Scoreboard");
     assert_eq!(browser.texts(".board a:focus"), ["RTE 50"]);
+}
+
+#[test]
+fn without_a_ranking_the_page_lists_searches_and_sorts_by_name() {
+    let Some((browser, contest)) = opened(Brand::Chromium) else {
+        return;
+    };
+    let report = ["report", "--output", "class.html"];
+    contest.write("judge.toml", "").judge(&report).expect(0);
+    browser.open(&contest.path("class.html"));
+    assert_eq!(
+        browser.texts(NAMES),
+        [MARKUP, "broken", "crash", "twin", "zoë"]
+    );
+    browser.click(".board th.total button");
+    assert_eq!(
+        browser.texts(NAMES),
+        ["twin", "zoë", "crash", MARKUP, "broken"]
+    );
+    browser.type_text("/Zoe");
+    assert_eq!(browser.texts(NAMES), ["zoë"]);
 }
 
 #[test]
@@ -181,6 +203,7 @@ fn a_long_scoreboard_starts_short_but_sorts_searches_and_prints_whole() {
         return;
     };
     let contest = Contest::sum();
+    contest.write("judge.toml", "ranking = 'points'");
     let roster: String = (1..=120).map(|number| format!("c{number:03}\n")).collect();
     contest
         .write("contestants.csv", format!("id\n{roster}"))

@@ -210,7 +210,7 @@ fn deadlines_and_adjustments_reach_every_report_and_run_nothing() {
         "contestant,problem,score,add,deadline,comment\nbo,sum,,-2.5,,<b>Style\n\
          cy,,,,2026-03-16 12:00,Ill\nflo,sum,60,,,Oral exam\n",
         "\u{feff}Marks\r\nStudent;Comment;Add;Score;Deadline\r\nBO;<b>Style;−2,5;;\r\n;;;;\r\n\
-         cy;Ill;;;16.03.2026 11:00Z\r\nFlo Absent;Oral exam;;60,0;\r\n",
+         cy;Ill;;;16.03.2026 13:00Z\r\nFlo Absent;Oral exam;;60,0;\r\n",
     ] {
         let report = contest.write("adjustments.csv", adjustments).grade();
         assert_eq!(

@@ -72,3 +72,36 @@ fn the_example_of_a_linked_grader_works() {
 fn the_course_guide_works() {
     follow(include_str!("../../docs/courses.md"));
 }
+
+#[test]
+fn the_course_guides_first_recipe_takes_prompts_in_java() {
+    if !crate::common::have("javac") {
+        return;
+    }
+    let guide = include_str!("../../docs/courses.md");
+    let recipe = guide
+        .split("# course/problems/double/problem.toml")
+        .nth(1)
+        .unwrap();
+    let contest = crate::common::Contest::new();
+    contest.problem(
+        "double",
+        recipe.split("```").next().unwrap(),
+        &[("1", "21\n", "42\n")],
+    );
+    for (who, factor) in [("right", 2), ("wrong", 3)] {
+        let body = format!(
+            r#"System.out.println("Enter a number from 1 to 100");
+            System.out.println("Doubled, that is " + {factor} * new java.util.Scanner(System.in).nextInt());"#
+        );
+        contest.submit(
+            who,
+            "Main.java",
+            format!("public class Main {{ public static void main(String[] a) {{ {body} }} }}"),
+        );
+    }
+    contest
+        .grade()
+        .has("right", "AC", &[])
+        .has("wrong", "WA", &["63"]);
+}

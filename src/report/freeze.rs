@@ -9,8 +9,11 @@ pub fn notice(index: &Index) -> Option<String> {
     let grading = index.grading;
     let freeze = grading.rules.freeze.filter(|_| grading.public)?;
     let since = (grading.rules.start).and_then(|start| start.checked_add(freeze).ok());
-    let has_begun = since.is_some_and(|since| since <= grading.graded_at)
-        || (grading.standings.iter()).any(|row| has_frozen_attempt(row, index));
+    // An attempt without a time is held back too, so attempts are only the second-best sign.
+    let has_begun = match since {
+        Some(since) => since <= grading.graded_at,
+        None => (grading.standings.iter()).any(|row| has_frozen_attempt(row, index)),
+    };
     let minute = freeze.as_secs() / 60;
     let clock = since.map_or_else(String::new, |it| {
         format!(" ({})", phrases::time(it, &grading.rules))
@@ -66,6 +69,19 @@ mod tests {
         assert_eq!(says(&public(&grading, Freeze::Keep), &in_full), [true; 3]);
         assert_eq!(says(&public(&grading, Freeze::Lift), NOTICE), [false; 3]);
         assert_eq!(says(&grading, NOTICE), [false; 3]);
+    }
+
+    #[test]
+    fn with_a_start_an_attempt_without_a_time_does_not_begin_it() {
+        let mut grading = contest(10);
+        grading.rules.start = "2026-03-01T14:00:00Z".parse().ok();
+        let mut waiting = with_ungraded(grading.clone(), 600);
+        let rows = waiting.standings.iter_mut();
+        (rows.flat_map(|it| &mut it.ungraded_attempts)).for_each(|it| it.time = None);
+        grading.results[1].time = None;
+        for grading in [ranked(grading), waiting] {
+            assert_eq!(says(&public(&grading, Freeze::Keep), NOTICE), [false; 3]);
+        }
     }
 
     #[test]

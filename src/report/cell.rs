@@ -106,9 +106,7 @@ fn result<'a>(
         let star = if phrases::is_adjusted(cell) { "*" } else { "" };
         return format!("{verdict} {score}{star}").trim_start().into();
     }
-    let rejections = cell.rejections.unwrap_or_else(|| {
-        score::rejections(rules, problem, index.attempts(&row.contestant, &problem.id))
-    });
+    let rejections = rejections(row, cell, problem, index);
     let minute = (cell.minute).map_or_else(String::new, |minute| format!(" ({minute})"));
     match rejections {
         0 if cell.solved => format!("+{minute}"),
@@ -118,6 +116,19 @@ fn result<'a>(
         _ if verdict.is_empty() => "-".into(),
         _ => verdict.into(),
     }
+}
+
+/// An earlier release did not store them.
+pub fn rejections<'a>(
+    row: &'a Standing,
+    cell: &ProblemStanding,
+    problem: &'a ProblemSummary,
+    index: &Index<'a>,
+) -> usize {
+    cell.rejections.unwrap_or_else(|| {
+        let attempts = index.attempts(&row.contestant, &problem.id);
+        score::rejections(&index.grading.rules, problem, attempts)
+    })
 }
 
 #[cfg(test)]

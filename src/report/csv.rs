@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use super::cell::rejections;
 use super::index::Index;
 use super::{phrases, steps};
 use crate::model::{ProblemStanding, Ranking, Rules, Score, Standing, Verdict};
@@ -19,6 +20,9 @@ pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
     let problems = || index.grading.problems.iter().map(|it| &it.id);
     let more = problems().filter(|id| adjusted.contains(id));
     let more = more.flat_map(|id| ["tests", "steps"].map(|it| inert(&format!("{id} {it}"))));
+    let is_icpc = index.grading.rules.ranking == Ranking::Icpc;
+    let penalised = || index.grading.problems.iter().filter(|_| is_icpc);
+    let more = more.chain(penalised().map(|it| inert(&format!("{} rejections", it.id))));
     table.write_record(headings(index).into_iter().chain(more))?;
     for standing in &index.grading.standings {
         let more = problems()
@@ -28,6 +32,15 @@ pub fn write(index: &Index, out: &mut dyn Write) -> io::Result<()> {
             cell.map(|it| tests_and_steps(it, &index.grading.rules))
                 .unwrap_or_default()
         });
+        // Only the rejections before a solution cost minutes.
+        let more = more.chain(
+            penalised()
+                .zip(index.cells(standing))
+                .map(|(problem, cell)| {
+                    let solved = cell.filter(|it| it.solved);
+                    blank_or(solved.map(|it| rejections(standing, it, problem, index)))
+                }),
+        );
         table.write_record(row(standing, index).into_iter().chain(more))?;
     }
     let table = table.into_inner().map_err(|error| error.into_error())?;
@@ -126,6 +139,25 @@ mod tests {
     #[test]
     fn icpc_rows_have_attempts_and_minutes() {
         snapshot!(rendered(&icpc(), Format::Csv));
+    }
+
+    #[test]
+    fn the_penalty_follows_from_the_minute_and_the_rejections() {
+        use crate::model::Verdict::{Accepted, CompileError, WrongAnswer};
+        let mut grading = timed_icpc(&[
+            ("ada", 60, CompileError),
+            ("ada", 120, WrongAnswer),
+            ("ada", 180, Accepted),
+            ("bo", 60, WrongAnswer),
+        ]);
+        let table = "rank,contestant,name,solved,penalty,p verdict,p attempts,p minute,pending,\
+            sandbox,p rejections\n\
+            1,ada,ada,1,23,AC,3,3,no,namespaces,1\n\
+            2,bo,bo,0,0,WA,1,,no,namespaces,\n";
+        assert_eq!(rendered(&grading, Format::Csv), table);
+        // An earlier release did not store them.
+        grading.standings[0].problems[0].rejections = None;
+        assert_eq!(rendered(&grading, Format::Csv), table);
     }
 
     #[test]

@@ -187,6 +187,37 @@ fn the_jury_keeps_the_view_that_is_open() {
 }
 
 #[test]
+fn a_feedback_page_shows_a_new_verdict_and_keeps_its_place() {
+    let Some(browser) = Browser::start(Brand::Chromium) else {
+        return;
+    };
+    let contest = contest("");
+    contest.problem("zero", "", &[("1", "", "0\n")]);
+    let _watch = contest.watch(&["--feedback", "pages"]);
+    contest.submit("s20", "sum.c", c(&("\n".repeat(100) + "puts(\"3\");")));
+    let page = contest.path("pages/s20.html");
+    wait_until("the page is written", || page.exists());
+    browser.resize(360, 640);
+    browser.open(&page);
+    wait_for(&browser, ".latest.WA", 1);
+    wait_for(&browser, ".waiting", 0);
+    browser.click(".cases summary");
+    browser.eval(
+        "{ const source = document.querySelector('.source');
+        source.focus(); source.scrollTop = 500; scrollTo(0, 400); window.mark = 1 }",
+    );
+    let state = "[scrollY, document.querySelector('.source:focus')?.scrollTop, window.mark,
+        [...document.querySelectorAll('#problem-1 .cases')].map(it => it.open)]";
+    let left = json!([400, 500, 1, [true, false]]);
+    assert_eq!(browser.eval(state), left);
+
+    contest.submit("s20", "zero.c", c("puts(\"0\");"));
+    wait_for(&browser, ".latest.AC", 1);
+    assert_eq!(browser.texts(".latest a"), ["zero, attempt 1"]);
+    assert_eq!(browser.eval(state), left);
+}
+
+#[test]
 fn a_finished_report_makes_no_requests() {
     let Some(browser) = Browser::start(Brand::Chromium) else {
         return;

@@ -132,6 +132,7 @@ pub(super) fn finish_case(
 ) -> Result<RunResult> {
     let Job {
         program,
+        case,
         limits,
         attempt: first_attempt,
         ..
@@ -185,7 +186,10 @@ pub(super) fn finish_case(
                 ran.transcript = again.transcript;
             }
         }
-        Ok(run_result(ran, reason.is_some()))
+        // An interactor's answer file is no example of an output.
+        let answer = (case.answer.as_ref())
+            .filter(|_| !problem.checkers.is_empty() && problem.has_answers());
+        Ok(run_result(ran, reason.is_some(), answer))
     };
     let result = match judge() {
         Err(Error::Host(cause)) => CheckerResult::new(Verdict::JudgeError, cause),
@@ -302,7 +306,8 @@ fn run_and_check(
     Ok(ran)
 }
 
-fn run_result(ran: TaskOutput, rerun: bool) -> RunResult {
+/// `answer` is what a checker was given beside the output.
+fn run_result(ran: TaskOutput, rerun: bool, answer: Option<&Data>) -> RunResult {
     let TaskOutput {
         stats,
         result,
@@ -329,6 +334,11 @@ fn run_result(ran: TaskOutput, rerun: bool) -> RunResult {
                 None => text::clipped(printed, OUTPUT_HEAD),
                 Some(_) => String::new(),
             },
+            answer: answer
+                .filter(|_| result.verdict == Verdict::WrongAnswer && result.mismatch.is_none())
+                .map_or(String::new(), |it| {
+                    text::clipped(it.preview().as_bytes(), OUTPUT_HEAD)
+                }),
             stderr: if tail.len() < stderr.len() { "…" } else { "" }.to_owned()
                 + &text::visible_lines(tail),
             output_digest: is_wrong.then(|| compare::fingerprint(printed)),

@@ -24,6 +24,9 @@ pub struct Evidence {
     /// The start of the output, where there is no mismatch to show.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
+    /// The start of the jury's answer, where a checker rejected the output.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub answer: String,
     /// The tail of standard error.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,

@@ -22,6 +22,7 @@ mod mark;
 mod markdown;
 mod phrases;
 mod public;
+mod skipped;
 mod source;
 pub mod steps;
 pub mod text;

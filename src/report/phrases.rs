@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::index::Index;
 use crate::model::{
     CaseResult, CheckerPoints, Diagnosis, Grading, GroupResult, NumericError, ProblemStanding,
     Ranking, Rules, SandboxKind, Score, Standing, SubmissionResult, Verdict, Window,
@@ -162,6 +163,25 @@ pub fn time(time: jiff::Timestamp, rules: &Rules) -> String {
     time.to_zoned_datetime(zone)
         .strftime("%Y-%m-%d %H:%M %Z")
         .to_string()
+}
+
+/// When an attempt was made, and when it was due from this contestant, as far as that is known.
+pub fn hand_in_times(result: &SubmissionResult, index: &Index) -> Vec<String> {
+    let rules = &index.grading.rules;
+    let minute = |time: Duration| format!("minute {}", time.as_secs() / 60);
+    let end = rules.duration.filter(|&end| result.time >= Some(end));
+    let deadline = (index.problem(&result.problem)).and_then(|it| it.rules.deadline);
+    let extension = rules.extension_of(&result.contestant, &result.problem);
+    let due = (deadline.map(|it| it.at)).max(extension.and_then(|it| it.deadline));
+    // Otherwise the offset from UTC may not be known.
+    let at = (result.submitted_at).filter(|_| due.is_some() || rules.time_zone.is_some());
+    let facts = [
+        result.time.map(minute),
+        end.map(|end| format!("the contest ended at {}", minute(end))),
+        at.map(|at| format!("handed in {}", time(at, rules))),
+        due.map(|at| format!("due {}", time(at, rules))),
+    ];
+    facts.into_iter().flatten().collect()
 }
 
 /// `2.1 MiB` or `512 MiB`: always one unit, so that a column can be compared at a glance.

@@ -274,6 +274,28 @@ fn a_kattis_checker_writes_one_message_for_the_jury_and_one_for_the_contestant()
 }
 
 #[test]
+fn a_rejected_output_comes_with_the_jurys_answer_which_is_as_secret_as_its_case() {
+    let contest = Contest::new();
+    let cases = [("sample/1", "1\n", "OPEN\n"), ("main/1", "2\n", "HUSH\n")];
+    contest
+        .problem("p", KATTIS, &cases)
+        .write("problems/p/checker", "#!/bin/sh\nexit 43")
+        .submit("ada", "p", printing("0"));
+    let report = contest.grade();
+    let cases = report.of("ada")["cases"].as_array().unwrap();
+    let answers = Vec::from_iter(cases.iter().map(|it| &it["evidence"]["answer"]));
+    assert_eq!(answers, ["OPEN\n", "HUSH\n"]);
+    let shown = |flags: &[&str], file| {
+        contest.judge(&[&["report"], flags].concat()).expect(0);
+        ["OPEN", "HUSH"].map(|it| contest.read(file).contains(it))
+    };
+    assert_eq!(shown(&["--output", "r.html"], "r.html"), [true, true]);
+    assert_eq!(shown(&["--feedback", "to"], "to/ada.html"), [true, false]);
+    let public = shown(&["--public", "--output", "r.json"], "r.json");
+    assert_eq!(public, [false, false]);
+}
+
+#[test]
 fn prompts_are_left_out_in_any_language_and_a_failure_names_the_result() {
     let contest = Contest::new();
     contest.problem(

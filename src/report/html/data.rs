@@ -11,7 +11,7 @@ use crate::model::{CaseResult, ProblemSummary, SubmissionResult, Verdict};
 use crate::report::causes::{self, FailureGroup};
 use crate::report::index::Index;
 use crate::report::mark::{self, MarkStep};
-use crate::report::phrases;
+use crate::report::{phrases, skipped};
 use crate::text::visible;
 
 #[derive(Serialize)]
@@ -63,8 +63,9 @@ pub struct SubmissionData<'a> {
     left_out: Option<String>,
     verdict: char,
     score: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    minute: Option<u64>,
+    /// When it was handed in, and when it was due.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    times: String,
     time_limit: u64,
     memory_limit: u64,
     /// Another attempt counts.
@@ -80,6 +81,9 @@ pub struct SubmissionData<'a> {
     /// The raw scores of the cases that have one, by position.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     raw: BTreeMap<usize, String>,
+    /// Why cases were not run. Each reason holds from its position up to the next one's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skips: Vec<(usize, String)>,
 }
 
 /// Label, verdict, points and note.
@@ -189,6 +193,10 @@ impl<'a> SubmissionData<'a> {
                 .entry([step.label, verdict, step.points, step.note])
                 .or_insert(next)
         };
+        let mut skips: Vec<_> = (cases.iter().enumerate())
+            .filter_map(|(position, &case)| Some((position, skipped::reason(result, case?)?)))
+            .collect();
+        skips.dedup_by(|next, first| next.1 == first.1);
         Self {
             result,
             id: link::encoded(&result.contestant),
@@ -199,7 +207,7 @@ impl<'a> SubmissionData<'a> {
             left_out: phrases::left_out(result),
             verdict: letter(result.verdict),
             score: mark::mark(result, index),
-            minute: result.time.map(|time| time.as_secs() / 60),
+            times: phrases::hand_in_times(result, index).join(" · "),
             time_limit: time(result.time_limit),
             memory_limit: size(result.memory_limit),
             superseded: index.cell_of(result).is_none(),
@@ -210,6 +218,7 @@ impl<'a> SubmissionData<'a> {
             raw: (cases.iter().enumerate())
                 .filter_map(|(position, &case)| Some((position, phrases::raw_score(case?)?)))
                 .collect(),
+            skips,
             cases,
         }
     }

@@ -42,6 +42,8 @@ pub struct Detail {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub test: String,
     #[serde(skip_serializing_if = "String::is_empty")]
+    pub answer: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -110,6 +112,7 @@ impl Detail {
             return detail;
         };
         detail.test = end(&evidence.test, limit);
+        detail.answer = start(&evidence.answer, limit);
         detail.output = start(&evidence.output, limit);
         detail.stderr = end(evidence.stderr.trim_start_matches('\n'), limit);
         if let Some(mismatch) = &evidence.mismatch {

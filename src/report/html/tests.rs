@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use super::overview::ProblemCard;
-use crate::model::{Exchange, Speaker};
+use crate::model::{Exchange, Speaker, Verdict};
 use crate::report::fixture::*;
 use crate::report::{Format, feedback_pages, render_live};
 
@@ -54,6 +54,19 @@ fn a_failure_has_its_transcript_and_its_place_in_the_source() {
     assert_eq!(values[1], json!([["p.rs", "one\ntwo\n"]]));
     let page = feedback_pages(&grading).next().unwrap().unwrap().1;
     assert!(page.contains("<span>submission</span><span>? 5</span>"));
+}
+
+#[test]
+fn an_attempt_after_the_end_says_when_that_was() {
+    let mut grading = timed_icpc(&[
+        ("a", 3599, Verdict::Accepted),
+        ("b", 3720, Verdict::Accepted),
+    ]);
+    grading.rules.duration = Some(std::time::Duration::from_secs(3600));
+    let data = json_block(&rendered(&ranked(grading), Format::Html), "data");
+    assert_eq!(data["submissions"][0]["times"], "minute 59");
+    let late = "minute 62 · the contest ended at minute 60";
+    assert_eq!(data["submissions"][1]["times"], late);
 }
 
 #[test]

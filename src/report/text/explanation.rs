@@ -63,6 +63,8 @@ fn explain(case: &CaseResult, input: String, run: Option<&FailedRun>, style: Sty
         && evidence.mismatch.is_none()
     {
         section("Expected", excerpt(&clipped(expected, MOST_BYTES), style));
+    } else {
+        section("The jury's answer", excerpt(&evidence.answer, style));
     }
     if let Some(mismatch) = &evidence.mismatch {
         let (expected, actual) = (&mismatch.expected, &mismatch.actual);

@@ -1,6 +1,7 @@
 //! The HTML report, in headless Chromium and Firefox.
 
 mod driver;
+mod failures;
 mod live;
 mod navigation;
 mod projector;

@@ -65,17 +65,7 @@ impl AttemptFeedback {
             _ => "",
         };
         let mut facts = vec![visible(&result.path), visible(&result.language)];
-        facts.extend((result.time).map(|time| format!("minute {}", time.as_secs() / 60)));
-        let rules = &index.grading.rules;
-        let deadline = (index.problem(&result.problem)).and_then(|it| it.rules.deadline);
-        let extension = rules.extension_of(&result.contestant, &result.problem);
-        let due = deadline
-            .map(|it| it.at)
-            .max(extension.and_then(|it| it.deadline));
-        // Otherwise the offset from UTC may not be known.
-        let at = (result.submitted_at).filter(|_| due.is_some() || rules.time_zone.is_some());
-        facts.extend(at.map(|at| format!("handed in {}", phrases::time(at, rules))));
-        facts.extend(due.map(|at| format!("due {}", phrases::time(at, rules))));
+        facts.extend(phrases::hand_in_times(result, index));
         facts.extend(phrases::left_out(result));
         Self {
             number,
@@ -164,9 +154,13 @@ impl AttemptFeedback {
     /// Failures first. Those with the same verdict and diagnosis make one list.
     pub fn case_lists<'a>(&'a self) -> Vec<CaseList<'a>> {
         let (mut lists, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
+        // Only one failure is run again to find its cause, so those without one join the first.
+        let first_causes: HashMap<_, _> = (self.cases.iter().rev())
+            .filter_map(|it| Some((it.verdict, it.cause.as_ref()?)))
+            .collect();
         for case in &self.cases {
-            let secret_diagnosis = case.detail.diagnosis.as_ref().filter(|_| !case.is_public);
-            let key = (case.verdict, &case.detail.place, secret_diagnosis);
+            let cause = (case.cause.as_ref()).or(first_causes.get(&case.verdict).copied());
+            let key = (case.verdict, cause);
             let position = *positions.entry(key).or_insert(lists.len());
             lists.resize_with(positions.len(), Vec::new);
             lists[position].push(case);
@@ -182,17 +176,22 @@ impl AttemptFeedback {
 
     fn title(&self, cases: &[&CaseFeedback]) -> String {
         let share = format!("{} of {}", cases.len(), count(self.cases.len(), "case"));
-        let (first, verdict) = (cases[0], cases[0].verdict);
-        let cause = match (&first.detail.diagnosis, &first.detail.place) {
-            (Some(diagnosis), _) if !first.is_public => format!("; {diagnosis}"),
-            (_, Some((file, line))) => format!("; {file}, line {line}"),
-            _ => String::new(),
+        let verdict = cases[0].verdict;
+        let known = cases
+            .iter()
+            .find_map(|it| Some((&it.name, it.cause.as_ref()?)));
+        let cause = |lead| match known {
+            Some((_, cause)) if cases.iter().all(|it| it.cause.is_some()) => {
+                format!("{lead} {cause}")
+            }
+            Some((name, cause)) => format!("{lead} on {name}, {cause}"),
+            None => String::new(),
         };
         match verdict {
             Verdict::Accepted => format!("{share} passed"),
-            Verdict::Skipped => format!("{share} not run"),
+            Verdict::Skipped => format!("{share} not run{}", cause(",")),
             Verdict::JudgeError => format!("{share} pending"),
-            _ => format!("{share} failed: {}{cause}", verdict.meaning()),
+            _ => format!("{share} failed: {}{}", verdict.meaning(), cause(";")),
         }
     }
 }

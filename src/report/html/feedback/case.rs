@@ -5,12 +5,13 @@
 //! test, and a program can spell its input in an exit code, a signal or an exact time or size.
 
 use crate::model::{
-    CaseResult, CheckerPoints, Diagnosis, SandboxKind, Score, SubmissionResult, Verdict,
+    CaseResult, CheckerPoints, Diagnosis, DiagnosisKind, SandboxKind, Score, SubmissionResult,
+    Verdict,
 };
 use crate::report::html::detail::{Detail, InputPreview, LONGEST_TEXT};
 use crate::report::index::Index;
 use crate::report::source::Listing;
-use crate::report::{diagnosis, phrases};
+use crate::report::{diagnosis, phrases, skipped};
 use crate::text::{duration, visible, visible_lines};
 
 pub struct CaseFeedback {
@@ -24,6 +25,8 @@ pub struct CaseFeedback {
     pub raw_score: Option<String>,
     /// It is a sample, or the problem gives full feedback on it.
     pub is_public: bool,
+    /// Why it failed or was not run. The words are the same for a public and a secret case.
+    pub cause: Option<String>,
     /// Empty unless it failed, or a checker wrote to the contestant.
     pub detail: Detail,
     /// Of a public case that failed.
@@ -74,6 +77,10 @@ impl CaseFeedback {
             Some(_) => Detail::new(result, Some(case), listings, LONGEST_TEXT),
             None => secret_detail(case, result, listings),
         };
+        // A diagnosis often quotes the message, and one crash should not read as two.
+        if (detail.diagnosis.as_ref()).is_some_and(|it| it.contains(&detail.message)) {
+            detail.message.clear();
+        }
         // Where there is a message for the contestant, the case's own is the one for the jury.
         if let Some(message) = &case.team_message
             && case.verdict != Verdict::JudgeError
@@ -107,6 +114,10 @@ impl CaseFeedback {
             }),
             raw_score: public.and_then(|_| phrases::raw_score(case)),
             is_public: public.is_some(),
+            cause: match has_failed {
+                true => secret_detail(case, result, listings).diagnosis,
+                false => skipped::reason(result, case),
+            },
             detail,
             input: (public.filter(|_| has_failed)).map(|it| InputPreview::new(it, LONGEST_TEXT)),
         }
@@ -132,7 +143,14 @@ fn secret_detail(case: &CaseResult, result: &SubmissionResult, listings: &[Listi
     let kind = diagnosis::kind_in_words(diagnosis).map(phrases::singular);
     detail.diagnosis = match (&detail.place, kind) {
         (Some((file, line)), kind) => {
-            let kind = kind.unwrap_or("stops here".into());
+            let kind = kind.as_deref().unwrap_or(match diagnosis.kind {
+                DiagnosisKind::Stopped if case.verdict == Verdict::OutputLimit => {
+                    "was still printing here when it was stopped"
+                }
+                DiagnosisKind::Stopped => "was still running here when its time ran out",
+                DiagnosisKind::CompileError => "does not compile with the tests",
+                _ => "fails here",
+            });
             Some(format!("{file}, line {line}: the program {kind}"))
         }
         (None, kind) => kind.map(|kind| format!("the program {kind}")),

@@ -70,6 +70,37 @@ fn like_failures_are_folded_and_a_public_one_comes_first() {
 }
 
 #[test]
+fn one_crash_makes_one_list_whether_its_cases_are_public_secret_or_undiagnosed() {
+    let lists = |cases| {
+        let text = text(&alone(judged("a", "p", cases)));
+        let titles = text.lines().filter(|it| it.contains(" failed: "));
+        Vec::from_iter(titles.map(String::from))
+    };
+    let at = |line| diagnosed(crashed(""), "p.rs", line);
+    let all = "RTE 2 of 2 cases failed: run-time error";
+    let cause = "p.rs, line 3: the program runs off an array";
+    assert_eq!(lists(vec![at(3), at(3)]), [format!("{all}; {cause}")]);
+    let one_known = format!("{all}; on secret/1, {cause}");
+    assert_eq!(lists(vec![crashed(""), at(3)]), [one_known]);
+    assert_eq!(lists(vec![at(2), at(3)]).len(), 2);
+}
+
+#[test]
+fn a_program_that_was_stopped_on_a_secret_case_is_not_said_to_stop() {
+    for (verdict, words) in [
+        (Verdict::TimeLimit, "running here when its time ran out"),
+        (Verdict::OutputLimit, "printing here when it was stopped"),
+    ] {
+        let mut case = diagnosed(crashed(""), "p.rs", 3);
+        case.verdict = verdict;
+        evidence(&mut case).diagnosis.as_mut().unwrap().kind = DiagnosisKind::Stopped;
+        let text = text(&alone(judged("a", "p", vec![passed(), case])));
+        let sentence = format!("p.rs, line 3: the program was still {words}");
+        assert!(text.contains(&sentence), "{text}");
+    }
+}
+
+#[test]
 fn the_source_is_shown_with_the_diagnosed_line_marked() {
     let case = diagnosed(crashed("panicked at p.rs:3:1"), "p.rs", 3);
     let page = feedback(&alone(judged("a", "p", vec![case]))).remove(0).1;
@@ -111,6 +142,7 @@ fn feedback_depends_on_nothing_secret_and_on_nobody_else() {
         let mut failure = diagnosed(wrong(secret, secret), "p.rs", 2);
         let evidence = evidence(&mut failure);
         (evidence.stderr, evidence.output) = (secret.into(), secret.into());
+        evidence.answer = secret.into();
         evidence.transcript.push(Exchange {
             from: Speaker::Interactor,
             text: secret.into(),

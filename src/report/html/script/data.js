@@ -15,7 +15,7 @@ import { find, html } from "./dom.js";
  * @property {string} [leftOut]
  * @property {string} verdict
  * @property {string} score
- * @property {number} [minute]
+ * @property {string} [times] When it was handed in, and when it was due.
  * @property {number} timeLimit
  * @property {number} memoryLimit
  * @property {boolean} [superseded] Another attempt counts.
@@ -24,6 +24,7 @@ import { find, html } from "./dom.js";
  * @property {number[]} cpu
  * @property {number[]} memory
  * @property {Record<number, string>} [raw] The raw scores of the cases that have one.
+ * @property {[from: number, reason: string][]} [skips] Why the cases from a position on were not run.
  */
 
 /** @typedef {{verdict: string, text: string, members: [submission: number, position: number][]}} Cause */
@@ -51,6 +52,7 @@ import { find, html } from "./dom.js";
  * @property {[expected: Lines, actual: Lines]} [diff]
  * @property {[from: string, text: string][]} [transcript]
  * @property {string} [test]
+ * @property {string} [answer]
  * @property {string} [output]
  * @property {string} [stderr]
  */
@@ -135,16 +137,27 @@ export function caseLink(number, position) {
 /** @type {(number: number, position: number) => string} */
 export function runText(number, position) {
   const { name, problem, runs, cpu, memory } = contest().submissions[number];
-  const { code, meaning } = verdictOf(runs[position]);
+  const { code } = verdictOf(runs[position]);
   const used =
     code === "SKIP" ? "" : `, ${timeText(cpu[position])}, ${memoryText(memory[position])}`;
-  return `${name}, ${contest().problems[problem].cases[position]}: ${meaning}${used}`;
+  return `${name}, ${contest().problems[problem].cases[position]}: ${outcome(number, position)}${used}`;
+}
+
+/**
+ * A case's verdict in words and, if it was not run, the reason.
+ * @type {(number: number, position: number) => string}
+ */
+export function outcome(number, position) {
+  const { runs, skips } = contest().submissions[number];
+  const { code, meaning } = verdictOf(runs[position]);
+  const skip = code === "SKIP" && skips?.filter(([from]) => from <= position).pop();
+  return skip ? `${meaning}, ${skip[1]}` : meaning;
 }
 
 /** @param {string} letter */
 export function verdictOf(letter) {
   const [code, meaning] = contest().verdicts[letter.toUpperCase()];
-  return { code, meaning, failed: code !== "AC" && code !== "SKIP" };
+  return { code, meaning, failed: !["AC", "SKIP", "JE"].includes(code) };
 }
 
 /** @param {string} letter */

@@ -12,19 +12,23 @@ export const OMITTED = "Left out to keep this page small: `judge report --format
  */
 export function explanation(number, position) {
   const submission = contest().submissions[number];
-  const { failed } = verdictOf(submission.runs[position] ?? submission.verdict);
+  const { code, failed } = verdictOf(submission.runs[position] ?? submission.verdict);
   const detail = detailOf(number, position);
-  const message = detail?.message ?? (failed && OMITTED);
+  const message = detail?.message ?? ((failed || code === "JE") && OMITTED);
   const input = inputOf(submission.problem, position);
+  const isQuoted = message && detail?.diagnosis?.includes(message);
   const parts = [
-    message && (position < 0 ? verbatim(message) : html("p", {}, message)),
+    message && position >= 0 && !isQuoted && html("p", { class: "message" }, message),
     detail?.diagnosis && html("p", { class: "notice RTE diagnosis" }, detail.diagnosis),
     detail?.snippet && numberedLines(detail.snippet, "RTE snippet"),
+    // A compiler may print many warnings before the error, so its text comes after the cause.
+    message && position < 0 && verbatim(message),
     detail?.hint && html("p", { class: "notice JE" }, html("b", {}, "Hint: "), detail.hint),
     detail?.diff && sideBySide(detail.diff),
     detail?.facts && html("p", { class: "muted" }, detail.facts.join(" · ")),
     detail?.transcript && titled("Transcript", transcript(detail.transcript)),
     detail?.test && titled("The test", verbatim(detail.test)),
+    detail?.answer && titled("The jury's answer", verbatim(detail.answer)),
     detail?.output && titled("Output", verbatim(detail.output)),
     detail?.stderr && titled("End of standard error", verbatim(detail.stderr)),
     input?.text && titled("Input", verbatim(input.text)),

@@ -5,6 +5,7 @@ import {
   contest,
   detailOf,
   memoryText,
+  outcome,
   problemNamed,
   submissionLink,
   timeText,
@@ -73,9 +74,12 @@ function caseBrowser(number, first, markLine) {
   const table = caseTable(number, submission);
   const explain = (/** @type {number} */ position) => {
     const letter = submission.runs[position];
-    const heading = ` ${names[position]}: ${verdictOf(letter).meaning}`;
+    const heading = ` ${names[position]}: ${outcome(number, position)}`;
     panel.replaceChildren(html("h3", {}, badge(letter), heading), ...explanation(number, position));
-    markCurrent(table.querySelectorAll("a"), caseLink(number, position));
+    const links = table.querySelectorAll("a");
+    markCurrent(links, caseLink(number, position));
+    // Tab stops at the chosen case alone, and the arrow keys reach the others.
+    for (const link of links) link.tabIndex = link.ariaCurrent ? 0 : -1;
   };
   table.tBodies[0].addEventListener("click", (event) => {
     const row = event.target instanceof Element && event.target.closest("tr");
@@ -106,12 +110,12 @@ function defaultCase({ verdict, runs, cpu }) {
 /** @type {(number: number, attempts: number[]) => HTMLElement} */
 function summaryCard(number, attempts) {
   const { submissions, problems } = contest();
-  const { name, path, language, minute, runs, verdict, score, steps } = submissions[number];
+  const { name, path, language, times, runs, verdict, score, steps } = submissions[number];
   const passed = [...runs.toUpperCase()].filter((letter) => letter === "A").length;
   const facts = [
     path,
     language,
-    minute !== undefined && `minute ${minute}`,
+    times,
     runs && `${passed} of ${runs.length} cases passed`,
     submissions[number].leftOut,
   ];

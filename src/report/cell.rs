@@ -107,9 +107,7 @@ fn result<'a>(
         let star = if phrases::is_adjusted(cell) { "*" } else { "" };
         return format!("{verdict} {score}{star}").trim_start().into();
     }
-    let rejections = cell.rejections.unwrap_or_else(|| {
-        score::rejections(rules, problem, index.attempts(&row.contestant, &problem.id))
-    });
+    let rejections = rejections(row, cell, problem, index);
     let minute = (cell.minute).map_or_else(String::new, |minute| format!(" ({minute})"));
     match rejections {
         0 if cell.solved => format!("+{minute}"),
@@ -128,6 +126,19 @@ fn score_before_rubric(cell: &ProblemStanding) -> Option<Score> {
         .iter()
         .position(|it| it.kind.is_missing_criterion())?;
     cell.steps[..missing].last()?.score
+}
+
+/// An earlier release did not store them.
+pub fn rejections<'a>(
+    row: &'a Standing,
+    cell: &ProblemStanding,
+    problem: &'a ProblemSummary,
+    index: &Index<'a>,
+) -> usize {
+    cell.rejections.unwrap_or_else(|| {
+        let attempts = index.attempts(&row.contestant, &problem.id);
+        score::rejections(&index.grading.rules, problem, attempts)
+    })
 }
 
 #[cfg(test)]

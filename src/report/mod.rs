@@ -24,6 +24,7 @@ mod markdown;
 mod marking;
 mod phrases;
 mod public;
+mod skipped;
 mod source;
 pub mod steps;
 pub mod text;

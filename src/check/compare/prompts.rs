@@ -47,26 +47,20 @@ pub fn without_prompts(output: &[u8], only_numbers: bool) -> impl Iterator<Item 
                     pieces[it] == pieces[at] || (is_asked(it) && shapes[it] == shapes[at])
                 })
         };
-        let is_result = |at: usize| {
-            !is_asked(at)
-                && shapes[at].contains(&b'0')
+        let is_result = |&at: &usize| {
+            shapes[at].contains(&b'0')
                 && (0..end).any(|it| shapes[it] == shapes[at] && pieces[it] != pieces[at])
         };
-        let rest = end..pieces.len();
-        let joined = |keeps: &dyn Fn(usize) -> bool| {
-            Vec::from_iter(
-                rest.clone()
-                    .filter(|&it| keeps(it))
-                    .flat_map(|it| pieces[it])
-                    .copied(),
-            )
-        };
-        let mut both = Vec::new();
-        if !rest.clone().any(is_result) {
-            both.extend([joined(&|_| true), joined(&|it| !is_repeated(it))]);
-            both.dedup();
-        }
-        both
+        let all = Vec::from_iter(end..pieces.len());
+        let mut readings = vec![
+            all.clone(),
+            all.into_iter().filter(|&it| !is_repeated(it)).collect(),
+        ];
+        readings.dedup();
+        readings.retain(|kept| !kept.iter().any(is_result));
+        let joined =
+            |kept: Vec<usize>| Vec::from_iter(kept.into_iter().flat_map(|it| pieces[it]).copied());
+        Vec::from_iter(readings.into_iter().map(joined))
     })
 }
 
@@ -142,6 +136,7 @@ mod tests {
             (true, "2 3", "Prime: 1\nPrime: 2\nPrime: 3\n"),
             (true, "2 3", "Limit: 1 is prime\n2 is prime\n3 is prime\n"),
             (true, "2 3", "1: prime\n2: prime\n3: prime\n"),
+            (true, "2 3", "Prime 1: yes\nPrime 2: yes\nPrime 3: yes\n"),
             (true, "42", "From 1 to 100: 142"),
             (false, "YES\n", "Word: NO\nYES\n"),
             (false, "YES\n", "Answer: NO\nAnswer: YES\n"),

@@ -5,7 +5,9 @@ use std::path::Path;
 use super::compare;
 use super::protocol::{self, CheckerResult, FEEDBACK};
 use crate::error::Result;
+use crate::input::files::SEARCHED_BYTES;
 use crate::input::names::folder_name;
+use crate::language::fixed_texts;
 use crate::language::messages::{names_place, system_error};
 use crate::language::{is_known, read_crash};
 use crate::model::{Checker, Comparison, Protocol, ToolLimits, Verdict};
@@ -69,12 +71,8 @@ pub(super) fn compare_with(
 }
 
 /// A failure is explained on the reading that gets furthest in the answer.
-fn compare_without_prompts(
-    comparison: &Comparison,
-    expected: &[u8],
-    output: &[u8],
-) -> CheckerResult {
-    let only_numbers = matches!(comparison, Comparison::Numbers(_));
+fn compare_without_prompts(context: CheckContext, expected: &[u8], output: &[u8]) -> CheckerResult {
+    let comparison = &context.case.comparison;
     let progress = |result: &CheckerResult| {
         let (wanted, found) = result
             .mismatch
@@ -83,12 +81,23 @@ fn compare_without_prompts(
         Some((wanted.line, wanted.before.len(), !found.focus.is_empty()))
     };
     let mut best = compare_with(comparison, expected, output);
-    for rest in compare::without_prompts(output, only_numbers) {
-        if best.verdict != Verdict::WrongAnswer {
-            break;
+    if best.verdict != Verdict::WrongAnswer {
+        return best;
+    }
+    let readings = match comparison {
+        Comparison::Numbers(_) => {
+            let sources = context.submission.iter().flat_map(|it| &it.submitted);
+            let texts =
+                sources.flat_map(|it| fixed_texts(text::head(&it.bytes, SEARCHED_BYTES as usize)));
+            compare::without_numbers_of_prompts(output, &Vec::from_iter(texts))
         }
+        _ => compare::without_prompts(output),
+    };
+    for rest in readings {
         let result = compare_with(comparison, expected, &rest);
-        if result.verdict == Verdict::Accepted || progress(&result) >= progress(&best) {
+        if result.verdict == Verdict::Accepted {
+            return result;
+        } else if progress(&result) >= progress(&best) {
             best = result;
         }
     }
@@ -105,7 +114,7 @@ pub fn check_output(
     let case = context.case;
     if checkers.is_empty() {
         return (case.answer()).with_bytes(|answer| match case.ignores_prompts {
-            true => compare_without_prompts(&case.comparison, answer, output),
+            true => compare_without_prompts(context, answer, output),
             false => compare_with(&case.comparison, answer, output),
         });
     }

@@ -1,6 +1,6 @@
 //! `judge import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -35,7 +35,8 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
         cancel: interrupt(),
     };
     let mut notices = Vec::new();
-    let import = import(&context.root()?, &options, &mut notices);
+    let root = context.root()?;
+    let import = import(&root, &options, &mut notices);
     terminal::warnings(&notices);
     if import.is_err() && interrupt().is_cancelled() {
         return Err(Failure {
@@ -52,9 +53,35 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
         return Err(LoadError::new(&arguments.archive, "it holds no submission").into());
     }
     terminal::warnings(&import.warnings);
+    warn_of_marks_by_hand(&root, &import);
     let lines: String = import.work.iter().flat_map(lines).collect();
     terminal::print(&(lines + &summary(&import)))?;
     Ok(Status::Done)
+}
+
+/// They stay, since most are still meant.
+fn warn_of_marks_by_hand(root: &Path, import: &ImportSummary) {
+    let replaced = Vec::from_iter(
+        import
+            .work
+            .iter()
+            .filter(|it| it.status == ImportStatus::Replaced),
+    );
+    let Some(Ok(contest)) = (!replaced.is_empty()).then(|| crate::contest::load(root)) else {
+        return;
+    };
+    for work in replaced {
+        let mut rows = contest
+            .rules
+            .adjustments_of(&work.contestant, &work.problem)
+            .iter();
+        if rows.any(|it| it.deadline.is_none()) {
+            terminal::warning(&visible(format!(
+                "{}/{} was marked by hand before this version: look at its rows in adjustments.csv again",
+                work.contestant, work.problem
+            )));
+        }
+    }
 }
 
 fn lines(work: &ImportedWork) -> impl Iterator<Item = String> {

@@ -25,7 +25,7 @@ const DEADLINE: Names = &["deadline", "extension", "new deadline", "due", "due d
 pub(super) const COMMENT: Names = &["comment", "comments", "reason", "note", "notes"];
 pub(super) const FILE: Names = &["file", "file name"];
 pub(super) const LINE: Names = &["line", "line number"];
-/// It tells whoever marks what a criterion is worth, and is never read.
+/// It tells whoever marks what a criterion is worth.
 pub(super) const MAXIMUM: Names = &["maximum"];
 pub(super) const COLUMNS: [Names; 9] = [
     CONTESTANT, PROBLEM, CRITERION, SCORE, ADD, DEADLINE, COMMENT, FILE, LINE,
@@ -54,6 +54,7 @@ pub(super) fn read(
     if score.or(add).or(deadline).or(comment).is_none() {
         table.required_column(SCORE)?;
     }
+    let stated_maximum = table.column(MAXIMUM)?;
     let known = [
         Some(who),
         problem,
@@ -64,7 +65,7 @@ pub(super) fn read(
         comment,
         file,
         line,
-        table.column(MAXIMUM)?,
+        stated_maximum,
     ];
     warnings.extend(unread_columns(&table, &known));
     let resolver = RowResolver::new(contest, contestants, &[]);
@@ -134,6 +135,13 @@ pub(super) fn read(
                 )));
             }
             let maximum = problem.rubric.maximum(problem.points);
+            let stated = points(row.cell(stated_maximum)).unwrap_or_default();
+            if score.is_some()
+                && criterion.is_none()
+                && problem.rubric.0.iter().any(|it| Some(it.points) == stated)
+            {
+                return Err(fail("this `score` would replace the whole mark: name its `criterion`, or clear `maximum`".into()));
+            }
             if let Some((score, most)) = score.zip(maximum).filter(|it| it.0 > it.1) {
                 warn(format!(
                     "{score} is more than the {most} points of {}",

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::attempts::{ATTEMPTS_FILE, ListedAttempt};
 use super::entries::{Age, Entry};
 use super::hand_ins::{Assigner, HandIn, HandIns, why_no_program};
-use super::history::{self, History, Known};
+use super::history::{self, History, Known, SeenProgram};
 use super::submissions::{self, SUBMISSIONS_DIR, not_judged};
 use crate::formats::problems::Match;
 use crate::input::files::paths_in;
@@ -169,7 +169,12 @@ impl<'a> Loader<'a> {
         let (listed, mut begun_early) = (self.folder.submissions.len(), HashSet::new());
         let replayed = history.attempts(self.assigner, dir, self.rows);
         let digest = |it: &HandIn| history::program_digest(it, &self.assigner.problems);
-        let is_last = |it: &HandIn| history.is_last_program(&it.problem.id, digest(it));
+        let is_last = |it: &HandIn| {
+            let program = SeenProgram::of(it, dir, &self.assigner.problems);
+            history
+                .same_program(&program, dir)
+                .is_some_and(|it| !it.undated)
+        };
         let is_withdrawn = |live: &&HandIn| {
             let mut own = replayed
                 .attempts

@@ -22,6 +22,12 @@ pub fn rubric(keys: &RubricKeys, file: &TomlFile) -> Result<Rubric, LoadError> {
         if name.is_empty() {
             return Err(file.error(key, "a criterion needs a name, as in `style = 20`"));
         }
+        if name.ends_with("_limit") || ["points", "processes"].contains(&name) {
+            return Err(file.error(
+                key,
+                "this setting would be read as a criterion: move it above `[rubric]`",
+            ));
+        }
         if criteria.iter().any(|it| folded(&it.name) == folded(name)) {
             return Err(file.error(key, "another criterion has this name too: rename one"));
         }

@@ -156,6 +156,18 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             .or_default()
             .insert(&submission.problem);
     }
+    for row in contest
+        .rules
+        .adjustments
+        .iter()
+        .filter(|it| it.score.or(it.add).is_some())
+    {
+        if problems.iter().all(|it| it.id != row.problem) {
+            open.entry(&row.contestant)
+                .or_default()
+                .insert(&row.problem);
+        }
+    }
     // Whoever is still to be graded may set a better standard for everyone's relative score.
     let relative = contest.problems.iter().filter(|it| is_relative(it));
     let unsettled =

@@ -20,6 +20,7 @@ mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
+mod texts;
 
 pub use archive::ArchiveFormat;
 pub use built_in::{
@@ -29,3 +30,4 @@ pub use family::{BuildOption, Checks, Instrumented, Precompile, Recipe, SharedWo
 pub use files::*;
 pub use options::{variant_named, with_option};
 pub use syntax::*;
+pub use texts::fixed_texts;

@@ -50,12 +50,19 @@ impl<'a> Attempt<'a> {
 }
 
 /// The first attempt to reach the best mark or, where none earned anything, the latest.
-pub(super) fn best<'a, 'b>(judged: &[&'b Attempt<'a>]) -> Option<&'b Attempt<'a>> {
+/// `by_hand` are the rubric's points, which lose the same late penalty.
+pub(super) fn best<'a, 'b>(judged: &[&'b Attempt<'a>], by_hand: Score) -> Option<&'b Attempt<'a>> {
     // A late solution may be worth less than a punctual attempt that fails a case.
     let by_mark = judged.iter().any(|it| it.penalty > 0.0);
+    let mark = |it: &Attempt| match by_mark {
+        true => it
+            .mark
+            .map(|mark| (mark + penalised(by_hand, it.penalty)).settled()),
+        false => it.mark,
+    };
     let best = (judged.iter().copied())
-        .filter(|it| it.is_solved() || it.mark > Some(Score::ZERO))
-        .min_by_key(|it| Reverse((it.is_solved() && !by_mark, it.mark, it.is_solved())));
+        .filter(|it| it.is_solved() || mark(it) > Some(Score::ZERO))
+        .min_by_key(|it| Reverse((it.is_solved() && !by_mark, mark(it), it.is_solved())));
     best.or(judged.last().copied())
 }
 

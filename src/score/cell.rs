@@ -75,10 +75,16 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
     }
     let (judged, unknown): (Vec<&Attempt>, Vec<_>) =
         in_time.iter().partition(|it| it.mark.is_some());
+    let adjustments = rules.adjustments_of(&attempts.first()?.result.contestant, &problem.id);
+    let by_hand = adjustments
+        .iter()
+        .filter(|it| it.criterion.is_some())
+        .filter_map(|it| it.score)
+        .sum();
     let counted = match judged.last() {
         _ if takes_last => in_time.last().copied(),
         Some(&last) if icpc && last.is_solved() => Some(last),
-        _ => best(&judged).or(unknown.last().copied()),
+        _ => best(&judged, by_hand).or(unknown.last().copied()),
     };
     let counted = counted.or(attempts.last())?;
     let pending = if takes_last {
@@ -113,7 +119,6 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
         steps: Vec::new(),
     };
     record(&mut shown, StepKind::Tests, None);
-    let adjustments = rules.adjustments_of(&result.contestant, &problem.id);
     shown.steps.extend(extensions(adjustments, result.score));
     if let Some(lateness) = &counted.lateness {
         shown.score = counted.mark;

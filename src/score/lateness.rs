@@ -35,7 +35,9 @@ pub fn lateness(
     };
     // Two times of one day are off by the same hour, if at all.
     let is_in_doubt = attempt.offset_unknown_on != extension.and_then(|it| it.offset_unknown_on)
-        && (attempt.score != Some(Score::ZERO) || rules.attempt == AttemptRule::Last);
+        && (attempt.score != Some(Score::ZERO)
+            || rules.attempt == AttemptRule::Last
+            || !problem.rules.rubric.0.is_empty());
     let [earliest, latest] =
         [-1, 1].map(|it| at.checked_add(SignedDuration::from_hours(it)).unwrap_or(at));
     match is_in_doubt && penalty(earliest) != penalty(latest) {

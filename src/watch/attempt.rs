@@ -13,10 +13,9 @@ use tempfile::TempDir;
 use super::copy::{self, Contents};
 use super::scan::Scan;
 use crate::contest::AttemptTime;
-use crate::contest::history::{self, Context, HISTORY_DIR, History, LastSeen, Seen};
+use crate::contest::history::{self, Context, HISTORY_DIR, History, LastSeen, Seen, SeenProgram};
 use crate::contest::submissions::SUBMISSIONS_DIR;
 use crate::input::names::folder_name;
-use crate::model::Digest;
 
 const MOST_ATTEMPTS: usize = 1000;
 const MOST_BYTES: ByteSize = ByteSize::mib(256);
@@ -45,8 +44,8 @@ pub struct Attempt {
     /// Those that make it an attempt. The others are helpers.
     pub main: BTreeSet<PathBuf>,
     pub changed: BTreeSet<PathBuf>,
-    /// By problem: the programs that differ from the last ones.
-    pub programs: BTreeMap<String, Digest>,
+    /// Those that differ from the last ones.
+    pub programs: Vec<SeenProgram>,
     pub context: Context,
     /// Without a new program, or without a time, its entries are only noted as seen.
     pub is_new: bool,
@@ -116,7 +115,15 @@ impl Attempt {
             fs::rename(unfinished.path(), free.unwrap_or_default())?;
             unfinished.disable_cleanup(true);
             File::open(&folder)?.sync_all()?;
-            seen.programs.extend(self.programs.clone());
+            seen.entries
+                .retain(|name, _| !self.context.deleted.contains(name));
+        }
+        for program in &self.programs {
+            seen.programs.retain(|it| !it.is_followed_by(program, dir));
+            seen.programs.push(SeenProgram {
+                undated: self.is_undated,
+                ..program.clone()
+            });
         }
         seen.write(root, contestant).map(|()| true)
     }

@@ -20,7 +20,7 @@ use crate::contest::history::{self, is_log, is_note};
 use crate::contest::{Assigner, AttemptTime, Folder, Setup};
 use crate::grade::Fingerprints;
 use crate::input::names::{relative, shown};
-use crate::model::{Digest, NotJudged};
+use crate::model::{Digest, NotJudged, TaskType};
 
 /// A copy or a save is taken to be over when nothing in it has changed for this long.
 pub const QUIET: Duration = Duration::from_millis(300);
@@ -112,11 +112,12 @@ impl Contestant {
     }
 
     /// Returns how long to wait for the entries that are changing, and whether some are not stalled.
-    fn scan_entries(
-        &mut self,
-        rows: &[ListedAttempt],
-        events: &Events,
-    ) -> (Option<Duration>, bool) {
+    fn scan_entries(&mut self, basis: &Basis, events: &Events) -> (Option<Duration>, bool) {
+        let mut problems = basis.setup.iter().flat_map(|it| &it.contest.problems);
+        let (rows, takes_outputs) = (
+            &basis.rows,
+            problems.any(|it| matches!(it.task, TaskType::OutputOnly)),
+        );
         let last_scan = self.last_scan.replace(Timestamp::now());
         let mut before = std::mem::take(&mut self.entries);
         let (mut wait, mut is_changing) = (None::<Duration>, false);
@@ -138,7 +139,7 @@ impl Contestant {
                 entry.row = row.map(|it| it.time);
             }
             // A run of the program may keep its output open for long.
-            let has_program = scan.files.iter().any(|it| !is_note(&it.0));
+            let has_program = !takes_outputs && scan.files.iter().any(|it| !is_note(&it.0));
             let may_stay_open = |file: &Path| has_program && is_note(file);
             match entry
                 .settling
@@ -273,7 +274,7 @@ impl Target for Contestant {
         if has_new_basis && !self.dir.is_symlink() {
             events.watch([&self.dir]);
         }
-        let (wait, is_changing) = self.scan_entries(&basis.rows, events);
+        let (wait, is_changing) = self.scan_entries(&basis, events);
         // The first board is to show all that was there already.
         self.is_starting &= is_changing;
         let is_due = self.retry_at.is_some_and(|it| it <= Instant::now());

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 
 use super::attempt::{Attempt, Whole};
-use crate::contest::history::{self, History, Known, Seen, is_log};
+use super::scan::changed_at;
+use crate::contest::history::{self, History, Known, Seen, SeenProgram, is_log};
 use crate::contest::{Assigner, submissions};
 use crate::input::names::folder_name;
-use crate::lms::ImportRecord;
+use crate::lms::{ImportRecord, RECORD_FILE};
 use crate::model::{Digest, Problem};
 
 /// Writing a file and moving it into place may take this long.
@@ -38,8 +39,8 @@ pub struct Outcome {
 
 /// A program that has a new entry.
 struct Arrival<'a> {
-    problem: Option<&'a Problem>,
-    digest: Option<Digest>,
+    /// `None` if its problem is not known.
+    program: Option<(&'a Problem, SeenProgram)>,
     main: Option<PathBuf>,
     parts: BTreeSet<PathBuf>,
 }
@@ -104,6 +105,9 @@ impl<'a> Recorder<'a> {
             if let Some(digest) = history.digest(path)
                 && old.is_none_or(|it| (it.digest, it.undated) != (digest, undated))
             {
+                // What was noted of its program is from before this version.
+                seen.programs
+                    .retain(|it| !it.name.is_empty() && it.name != folder_name(path));
                 seen.entries.insert(
                     folder_name(path),
                     Seen {
@@ -126,8 +130,10 @@ impl<'a> Recorder<'a> {
         if let Some(assigner) = self.assigner {
             let found = history::arrived(assigner, self.dir, paths, &|it| new.contains(it));
             all.extend(found.iter().map(|it| Arrival {
-                problem: Some(it.problem),
-                digest: history::program_digest(it, &assigner.problems),
+                program: Some((
+                    it.problem,
+                    SeenProgram::of(it, self.dir, &assigner.problems),
+                )),
                 main: it.main_entry(self.dir),
                 parts: it.entries_in(self.dir),
             }));
@@ -138,8 +144,7 @@ impl<'a> Recorder<'a> {
         {
             if all.iter().all(|it| !it.parts.contains(path)) {
                 all.push(Arrival {
-                    problem: None,
-                    digest: None,
+                    program: None,
                     main: None,
                     parts: [path.clone()].into(),
                 });
@@ -162,8 +167,7 @@ impl<'a> Recorder<'a> {
         let new = BTreeSet::from_iter(paths.iter().filter(|it| is_new(it)).cloned());
         let mut attempts = BTreeMap::new();
         for Arrival {
-            problem,
-            digest,
+            program,
             main,
             parts,
         } in self.arrivals(paths, &new)
@@ -181,7 +185,7 @@ impl<'a> Recorder<'a> {
             let is_unfinished = parts
                 .iter()
                 .any(|it| !self.whole.contains_key(it) && !is_log(it));
-            if is_unfinished || (is_unclear && problem.is_none()) {
+            if is_unfinished || (is_unclear && program.is_none()) {
                 outcome.waiting.extend(parts);
                 continue;
             }
@@ -189,13 +193,14 @@ impl<'a> Recorder<'a> {
             let attempt = attempts
                 .entry(key)
                 .or_insert_with(|| Attempt::new(at, paths, history));
-            match problem.map(|it| (it, history.is_last_program(&it.id, digest))) {
-                Some((problem, true)) => attempt.context.unchanged.push(problem.id.clone()),
-                Some((problem, false)) => {
-                    attempt.is_undated |= self.is_time_in_doubt(problem, at, is_unclear);
-                    attempt
-                        .programs
-                        .extend(digest.map(|it| (problem.id.clone(), it)));
+            match program.map(|(problem, it)| (problem, history.same_program(&it, self.dir), it)) {
+                Some((problem, Some(same), _)) if !same.undated => {
+                    attempt.context.unchanged.push(problem.id.clone())
+                }
+                Some((problem, same, program)) => {
+                    attempt.is_undated |=
+                        same.is_some() || self.is_time_in_doubt(problem, at, is_unclear);
+                    attempt.programs.push(program);
                     attempt.is_new = true;
                 }
                 None => attempt.is_new = true,
@@ -225,7 +230,14 @@ impl<'a> Recorder<'a> {
             let own = record
                 .of(self.contestant)
                 .and_then(|it| it.problems.get(&problem.id)?.changed_at);
+            // The record is put in place with the files, so a later change is the contestant's.
+            let ended = self
+                .root
+                .join(RECORD_FILE)
+                .metadata()
+                .map(|it| changed_at(&it));
             own.is_some_and(|it| it.duration_since(at).abs() <= IMPORTING)
+                && ended.is_ok_and(|it| at.duration_since(it) <= SAVING)
         };
         (is_late && is_unclear) || ((is_late || rules.has_clock()) && is_imported())
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use crate::contest::history::is_log;
+use crate::contest::history::{is_log, is_note};
 use crate::input::files::is_ignored;
 use crate::language::{is_build_product, is_build_product_among, is_installed_package};
 
@@ -21,7 +21,7 @@ pub struct Scan {
     pub(super) stamp: u64,
     /// The latest `ctime`, which the kernel sets at every change and no user can set.
     pub(super) changed_at: Timestamp,
-    /// The latest `mtime` of a file, which a user can set.
+    /// The latest `mtime`, which a user can set, of a file that is no note.
     pub(super) written_at: Timestamp,
     /// Each with its `ctime`.
     pub(super) files: Vec<(PathBuf, Timestamp)>,
@@ -114,7 +114,8 @@ impl<'a> Walk<'a> {
             self.enter(path, &metadata);
         } else if metadata.is_file() {
             let written = Timestamp::new(metadata.mtime(), metadata.mtime_nsec() as i32);
-            self.scan.written_at = self.scan.written_at.max(written.unwrap_or(at));
+            let written = written.ok().filter(|_| !is_note(&path));
+            self.scan.written_at = self.scan.written_at.max(written.unwrap_or_default());
             self.scan.files.push((path, at));
         }
     }
@@ -141,12 +142,16 @@ impl<'a> Walk<'a> {
             return;
         }
         self.above.push(id);
-        for (path, metadata) in listing(&dir, self.within.is_some()).take(self.left) {
+        let mut entries = Vec::from_iter(listing(&dir, self.within.is_some()).take(self.left));
+        let is_installed = |it: &Path| {
+            it.file_name()
+                .is_some_and(|it| is_installed_package(it.as_ref()))
+        };
+        // Installed packages may use up all that is left.
+        entries.sort_by_key(|it| is_installed(&it.0));
+        for (path, metadata) in entries {
             let is_made = match metadata.is_dir() {
-                true => {
-                    is_build_product(&path)
-                        || is_installed_package(path.strip_prefix(&dir).unwrap_or(&path))
-                }
+                true => is_build_product(&path) || (self.within.is_none() && is_installed(&path)),
                 false => is_build_product_among(&path, &|_| false),
             };
             if !is_made && self.left > 0 {

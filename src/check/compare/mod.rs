@@ -14,7 +14,7 @@ use std::io::{BufWriter, Write};
 use crate::model::{Comparison, Digest};
 
 pub use explain::explain;
-pub use prompts::without_prompts;
+pub use prompts::{without_numbers_of_prompts, without_prompts};
 
 /// An offset into each of the two texts.
 #[derive(Debug, Clone, Copy)]

@@ -1,90 +1,138 @@
 //! Finds the prompts in the output of a program in any language.
 //!
-//! A prompt is text with a letter that comes before the answer, and ends as prompts do. Nothing that
-//! looks like one more result is taken for one, or a program could pass by printing too much.
+//! Only two things are taken for one: words that end as a question does, and text that stands in
+//! the program's source as it is printed. So what a program computes is never passed over.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-const MOST_PROMPTS: usize = 32;
+const MOST_PROMPTS: usize = 16;
+/// Every choice among these is tried.
+const MOST_TEXTS: usize = 6;
 /// A program that talks to a person prints less.
 const LONGEST_OUTPUT: usize = 1 << 20;
 
-/// The output without its first prompt, without its first two, and so on. Where `only_numbers`
-/// count, a whole line of words may be a prompt too.
-pub fn without_prompts(output: &[u8], only_numbers: bool) -> impl Iterator<Item = Vec<u8>> {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?s-u)[^\n]*?(?:[:?>]+[ \t\r]*\n?|[.!)\]][ \t]+|\n|\z)";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    let text = if output.len() <= LONGEST_OUTPUT {
+/// Each is an output with some of what may be its prompts left out.
+type Readings = Box<dyn Iterator<Item = Vec<u8>>>;
+
+/// For a comparison of numbers, with those in prompts blanked. `texts` stand in the source. One
+/// may also be a fixed answer, so each is tried both ways.
+pub fn without_numbers_of_prompts(output: &[u8], texts: &[&[u8]]) -> Readings {
+    let has_both = |it: &[u8]| has_letter(it) && it.iter().any(u8::is_ascii_digit);
+    let places = |text: &&[u8]| {
+        let is_digit = |at: Option<usize>| {
+            at.and_then(|it| output.get(it))
+                .is_some_and(u8::is_ascii_digit)
+        };
+        let found = memchr::memmem::find_iter(output, text).map(|at| at..at + text.len());
+        // `to 10` is no part of `to 100`.
+        let splits_number = |it: &Range<usize>| {
+            [it.start, it.end]
+                .iter()
+                .any(|&at| is_digit(Some(at)) && is_digit(at.checked_sub(1)))
+        };
+        Vec::from_iter(found.filter(|it| !splits_number(it)))
+    };
+    if output.len() > LONGEST_OUTPUT {
+        return Box::new(std::iter::empty());
+    }
+    let mut choices = Vec::from_iter(texts.iter().filter(|it| has_both(it)).map(places));
+    choices.insert(
+        0,
+        questions(output)
+            .filter(|it| has_both(&output[it.clone()]))
+            .collect(),
+    );
+    choices.retain(|it| !it.is_empty());
+    let rest = choices.split_off(choices.len().min(MOST_TEXTS));
+    choices.extend((!rest.is_empty()).then(|| rest.concat()));
+    let output = output.to_vec();
+    Box::new((1..1usize << choices.len()).map(move |chosen| {
+        let mut reading = output.clone();
+        let places = choices
+            .iter()
+            .enumerate()
+            .filter(|it| chosen >> it.0 & 1 == 1)
+            .flat_map(|it| it.1);
+        for place in places {
+            reading[place.clone()]
+                .iter_mut()
+                .filter(|it| it.is_ascii_digit())
+                .for_each(|it| *it = b'_');
+        }
+        reading
+    }))
+}
+
+/// For any other comparison. What comes before the first question is a greeting.
+pub fn without_prompts(output: &[u8]) -> Readings {
+    let all = Vec::from_iter(questions(if output.len() <= LONGEST_OUTPUT {
         output
     } else {
         &[]
+    }));
+    // Only a sentence on the question's own line may lie between two prompts at the start.
+    let follows = |pair: &[Range<usize>]| {
+        !output[pair[0].end..pair[1].start]
+            .trim_ascii_start()
+            .contains(&b'\n')
     };
-    let pieces = Vec::from_iter(PIECE.find_iter(text).map(|it| it.as_bytes()));
-    let is_prompt = |piece: &[u8]| asks(piece) || (only_numbers && has_letter(piece));
-    // The ends of the prompts. One may be several sentences, or have a range in brackets.
-    let (mut ends, mut has_words) = (Vec::new(), false);
-    for (index, piece) in pieces.iter().enumerate().take(4 * MOST_PROMPTS) {
-        has_words |= has_letter(piece);
-        let is_bare = !piece.iter().any(u8::is_ascii_alphanumeric);
-        if is_prompt(piece) && (has_words || is_bare) {
-            ends.push(index + 1);
-            has_words = false;
-        } else if piece.ends_with(b"\n") && !piece.trim_ascii().is_empty() {
-            break;
+    let leading = all.len().min(
+        1 + all
+            .windows(2)
+            .take(MOST_PROMPTS)
+            .take_while(|it| follows(it))
+            .count(),
+    );
+    let without = |start: usize, places: &mut dyn Iterator<Item = &Range<usize>>| {
+        let (mut reading, mut at) = (Vec::new(), start);
+        for place in places.filter(|it| it.start >= start) {
+            reading.extend(&output[at..place.start]);
+            at = place.end;
+        }
+        [&reading, &output[at..]].concat()
+    };
+    let mut readings = Vec::new();
+    for last in 0..leading {
+        // A loop asks again between its results.
+        let is_again = |it: &&Range<usize>| {
+            all[..=last]
+                .iter()
+                .any(|first| output[first.clone()] == output[(*it).clone()])
+        };
+        for greeting in [all[0].start, 0] {
+            let rest = [
+                without(all[last].end, &mut std::iter::empty()),
+                without(all[last].end, &mut all.iter().filter(is_again)),
+                without(all[last].end, &mut all.iter()),
+            ];
+            readings.extend(rest.map(|it| [&output[..greeting], &it].concat()));
         }
     }
-    let shapes = Vec::from_iter(pieces.iter().map(|it| shape(it)));
-    ends.into_iter().take(MOST_PROMPTS).flat_map(move |end| {
-        let is_asked = |at: usize| asks(pieces[at]);
-        // A loop asks again between its results.
-        let is_repeated = |at: usize| {
-            has_letter(pieces[at])
-                && (0..end).any(|it| {
-                    pieces[it] == pieces[at] || (is_asked(it) && shapes[it] == shapes[at])
-                })
-        };
-        let is_result = |&at: &usize| {
-            shapes[at].contains(&b'0')
-                && (0..end).any(|it| shapes[it] == shapes[at] && pieces[it] != pieces[at])
-        };
-        let all = Vec::from_iter(end..pieces.len());
-        let mut readings = vec![
-            all.clone(),
-            all.into_iter().filter(|&it| !is_repeated(it)).collect(),
-        ];
-        readings.dedup();
-        readings.retain(|kept| !kept.iter().any(is_result));
-        let joined =
-            |kept: Vec<usize>| Vec::from_iter(kept.into_iter().flat_map(|it| pieces[it]).copied());
-        Vec::from_iter(readings.into_iter().map(joined))
+    readings.dedup();
+    Box::new(readings.into_iter())
+}
+
+/// The last sentence before each `:`, `?` or `>`, with the blanks and the line end after it.
+fn questions(output: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?s-u)[^\n]*?(?:((?:[:?>]|(?u:[：？]))+[ \t\r]*\n?)|[.!][ \t]+|\n|\z)";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    PIECE.captures_iter(output).filter_map(|found| {
+        let piece = found.get(1).and(found.get(0))?;
+        // In `3: prime` the number is a result.
+        (has_letter(piece.as_bytes()) || !piece.as_bytes().iter().any(u8::is_ascii_digit))
+            .then(|| piece.range())
     })
 }
 
-fn asks(piece: &[u8]) -> bool {
-    piece
-        .trim_ascii_end()
-        .last()
-        .is_some_and(|it| b":?>".contains(it))
-}
-
 /// Bytes beyond ASCII are taken for letters.
-fn has_letter(piece: &[u8]) -> bool {
-    piece
-        .iter()
+fn has_letter(text: &[u8]) -> bool {
+    text.iter()
         .any(|it| it.is_ascii_alphabetic() || !it.is_ascii())
-}
-
-/// With `0` for each number.
-fn shape(piece: &[u8]) -> Vec<u8> {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u)-?\d+(\.\d+)?").expect("the pattern is valid"));
-    NUMBER
-        .replace_all(piece.trim_ascii(), &b"0"[..])
-        .into_owned()
 }
 
 #[cfg(test)]
@@ -93,35 +141,55 @@ mod tests {
     use super::*;
     use crate::model::{Comparison, TokenRules};
 
-    fn passes(only_numbers: bool, expected: &str, output: &str) -> bool {
-        let comparison = if only_numbers {
-            Comparison::Numbers(TokenRules::default())
-        } else {
-            Comparison::Exact
+    /// The parts of the output in braces stand in the source.
+    fn passes(only_numbers: bool, expected: &str, marked: &str) -> bool {
+        let texts = Vec::from_iter(
+            marked
+                .split(['{', '}'])
+                .skip(1)
+                .step_by(2)
+                .map(str::as_bytes),
+        );
+        let output = marked.replace(['{', '}'], "").into_bytes();
+        let (comparison, mut readings) = match only_numbers {
+            true => (
+                Comparison::Numbers(TokenRules::default()),
+                without_numbers_of_prompts(&output, &texts),
+            ),
+            false => (Comparison::Exact, without_prompts(&output)),
         };
-        without_prompts(output.as_bytes(), only_numbers)
-            .any(|it| explain(&comparison, expected.as_bytes(), &it).is_none())
+        readings.any(|it| explain(&comparison, expected.as_bytes(), &it).is_none())
     }
 
     #[test]
     fn prompts_are_left_out() {
         for (only_numbers, expected, output) in [
             (true, "42", "A number from 1 to 100: Doubled, that is 42\n"),
-            (true, "42", "Lab 3\nEnter a number from 1 to 100\n42\n"),
-            (true, "42", "Number (1-100) 42"),
-            (true, "5", "Number 1: Number 2: The sum is 5"),
+            (
+                true,
+                "42",
+                "{Lab 3}\n=====\n{Enter a number from 1 to 100}\n42\n",
+            ),
+            (true, "42", "{Number from 1 to 100 }42\nAgain (1/0)? "),
+            (true, "0", "{Up to 9}\n{The answer is 0}\n"),
+            (true, "5", "{x1 = }{x2 = }5"),
             (
                 true,
                 "4 8",
                 "Number 1 (0 ends): 4\nNumber 2 (0 ends): 8\nNumber 3 (0 ends): ",
             ),
             (
-                true,
-                "4 8",
-                "Type 1 number\nIt is 4\nType 1 number\nIt is 8\n",
+                false,
+                "Result: 42\n",
+                "Welcome!\nHello. Your number?\nResult: 42\n",
             ),
-            (false, "Result: 42\n", "Hello. Your number?\nResult: 42\n"),
-            (false, "YES\nNO\n", "Word: YES\nWord: NO\n"),
+            (
+                false,
+                "Result: 4\nResult: 8\n",
+                "Number: Result: 4\nNumber: Result: 8\n",
+            ),
+            (false, "4\n9\n", "First number: 4\nSecond number: 9\n"),
+            (false, "42\n", "请输入：42\n"),
             (false, "3\n", "> 3\n"),
         ] {
             assert!(passes(only_numbers, expected, output), "{output}");
@@ -129,15 +197,15 @@ mod tests {
     }
 
     #[test]
-    fn one_result_too_many_is_no_prompt() {
+    fn what_the_program_computes_is_no_prompt() {
         for (only_numbers, expected, output) in [
-            (true, "2 3", "Limit: 1 2 3\n"),
-            (true, "2 3", "Limit: 1\n2\n3\n"),
-            (true, "2 3", "Prime: 1\nPrime: 2\nPrime: 3\n"),
-            (true, "2 3", "Limit: 1 is prime\n2 is prime\n3 is prime\n"),
+            (true, "2 3", "Limit 9: 1 2 3\n"),
+            (true, "2 3", "Limit 9: 1 is prime\n2 is prime\n3 is prime\n"),
             (true, "2 3", "1: prime\n2: prime\n3: prime\n"),
             (true, "2 3", "Prime 1: yes\nPrime 2: yes\nPrime 3: yes\n"),
-            (true, "42", "From 1 to 100: 142"),
+            (true, "9", "Give 2: 5 is larger\nThe largest is 9\n"),
+            (true, "100", "The result is 7\n{Enter a number up to 100: }"),
+            (true, "0", "{Up to 10}0"),
             (false, "YES\n", "Word: NO\nYES\n"),
             (false, "YES\n", "Answer: NO\nAnswer: YES\n"),
             (false, "prime\n", "Number: not prime\n"),

@@ -38,7 +38,7 @@ pub fn has_content(entry: &Path) -> bool {
 /// It is stored, so it must stay what it is. `None` for what cannot be read.
 pub fn digest(entry: &Path) -> Option<Digest> {
     let mut hasher = blake3::Hasher::new();
-    let counts = |it: &&(PathBuf, PathBuf)| !is_log(&it.0) && !is_installed_package(&it.0);
+    let counts = |it: &&(PathBuf, PathBuf)| !is_log(&it.0);
     for (name, path) in files_of(entry).ok()?.iter().filter(counts) {
         let content = File::open(path).and_then(Digest::of_reader).ok()?;
         hasher.update(name.as_os_str().as_encoded_bytes());

@@ -8,15 +8,30 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::layout::HISTORY_DIR;
+use super::program::program_digest;
+use crate::contest::hand_ins::HandIn;
 use crate::contest::times::AttemptTime;
+use crate::formats::problems::ProblemIndex;
+use crate::input::names::folder_name;
 use crate::model::Digest;
 use crate::store::write_atomically;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LastSeen {
     pub entries: BTreeMap<String, Seen>,
-    /// By problem: the program of the last attempt.
-    pub programs: BTreeMap<String, Digest>,
+    /// The last for each problem and name.
+    pub programs: Vec<SeenProgram>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SeenProgram {
+    pub problem: String,
+    /// The entry that it is known by; empty for loose files.
+    pub name: String,
+    /// `None` for one that is no valid program, and so equals no other.
+    pub digest: Option<Digest>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undated: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,6 +43,25 @@ pub struct Seen {
     /// The time that `submissions.csv` gave this name already before this version came.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outdated_row: Option<AttemptTime>,
+}
+
+impl SeenProgram {
+    /// `dir` is the contestant's folder.
+    pub fn of(hand_in: &HandIn, dir: &Path, problems: &ProblemIndex) -> Self {
+        Self {
+            problem: hand_in.problem.id.clone(),
+            name: hand_in
+                .main_entry(dir)
+                .map_or(String::new(), |it| folder_name(&it)),
+            digest: program_digest(hand_in, problems),
+            undated: false,
+        }
+    }
+
+    /// Whether `later` stands in its place: under its name, or under another now that it is gone.
+    pub fn is_followed_by(&self, later: &Self, dir: &Path) -> bool {
+        self.problem == later.problem && (self.name == later.name || !dir.join(&self.name).exists())
+    }
 }
 
 impl LastSeen {

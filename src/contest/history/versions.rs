@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::content::{digest, has_content};
 use super::layout::{Context, folder_of, time_name, time_of};
-use super::seen::{LastSeen, Seen};
+use super::seen::{LastSeen, Seen, SeenProgram};
 use crate::contest::attempts::ListedAttempt;
 use crate::input::files::paths_in;
 use crate::input::names::{folder_name, relative, shown};
@@ -83,8 +83,13 @@ impl History {
     pub fn known(&self, live: &Path) -> Known {
         let is_same = |other: Option<Digest>| other.is_some() && other == self.digest(live);
         let last = self.last_seen(live).filter(|it| is_same(Some(it.digest)));
-        let is_copied =
-            || (self.copies_of(live).next()).is_some_and(|it| is_same(self.digest(it.1)));
+        let is_copied = || {
+            let later = |at| self.attempts.iter().filter(move |it| it.at > at);
+            let was_deleted =
+                |at| later(at).any(|it| it.context.deleted.contains(&folder_name(live)));
+            (self.copies_of(live).next())
+                .is_some_and(|(at, copy)| !was_deleted(at) && is_same(self.digest(copy)))
+        };
         match last {
             Some(Seen { undated: false, .. }) => Known::Recorded,
             _ if is_copied() || !has_content(live) => Known::Recorded,
@@ -93,13 +98,12 @@ impl History {
         }
     }
 
-    pub fn is_last_program(&self, problem: &str, digest: Option<Digest>) -> bool {
-        digest.is_some()
-            && self
-                .seen
-                .as_ref()
-                .and_then(|it| it.programs.get(problem).copied())
-                == digest
+    /// The program that was last seen in its place, if that is the same one.
+    pub fn same_program(&self, program: &SeenProgram, dir: &Path) -> Option<&SeenProgram> {
+        let mut all = self.seen.iter().flat_map(|it| &it.programs);
+        all.find(|it| {
+            it.digest.is_some() && it.digest == program.digest && it.is_followed_by(program, dir)
+        })
     }
 
     /// Whether some attempt at another problem holds an earlier program for this one.

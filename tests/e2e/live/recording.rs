@@ -314,3 +314,47 @@ fn attempts_at_a_problem_that_does_not_load_yet_are_kept() {
         .write("problems/p/tests/1.ans", "ok\n");
     watch.shows("ada WA, ada AC");
 }
+
+#[test]
+fn a_fix_counts_in_whatever_file_it_is_made_and_so_does_going_back() {
+    let contest = Contest::expecting_ok("");
+    contest
+        .problem("other", "", &[("1", "", "")])
+        .write("judge.toml", "attempt = 'last'");
+    let reader = crate::common::c(
+        r#"char name[9]; sprintf(name, "t%d.txt", 5); printf("%s", fgets(name, 9, fopen(name, "r")));"#,
+    );
+    let caller = "int puts(const char *); char *word(void); int main(void) { puts(word()); }";
+    let helper = |word: &str| format!("char *word(void) {{ return \"{word}\"; }}");
+    contest
+        .submit("data", "p/main.c", reader)
+        .submit("data", "p/t5.txt", "no\n");
+    contest
+        .submit("named", "p/main.c", caller)
+        .submit("named", "p/other.c", helper("no"));
+    contest.submit("back", "p", RIGHT);
+    let watch = contest.watch(&[]);
+    watch.shows("back AC, data WA, named WA");
+    contest
+        .submit("data", "p/t5.txt", "ok\n")
+        .submit("named", "p/other.c", helper("ok"));
+    fs::remove_file(contest.path("submissions/back/p")).unwrap();
+    contest.submit("back", "p.c", "int main(void) {}");
+    watch.shows("back AC, back WA, data WA, data AC, named WA, named AC");
+    fs::remove_file(contest.path("submissions/back/p.c")).unwrap();
+    contest.submit("back", "p", RIGHT);
+    watch.shows("back AC, back WA, back AC, data WA, data AC, named WA, named AC");
+}
+
+#[test]
+fn a_kill_between_a_copy_and_its_note_loses_no_later_attempt() {
+    let contest = icpc();
+    contest.submit("ada", "p", RIGHT);
+    contest.watch(&[]).shows("ada AC");
+    let note = contest.read("attempts/.seen/ada");
+    contest.submit("ada", "p", WRONG);
+    contest.watch(&[]).shows("ada AC, ada WA");
+    let watch = contest.write("attempts/.seen/ada", note).watch(&[]);
+    contest.submit("ada", "p", RIGHT);
+    watch.shows("ada AC, ada WA, ada AC");
+}

@@ -217,3 +217,25 @@ fn a_renamed_contestant_keeps_their_attempts_and_a_deleted_file_stops_nobody() {
     let board = contest.watch(&[]).shows("bo JE, bo AC, new WA, new AC");
     assert_eq!(board.row("bo")["pending"], true);
 }
+
+#[test]
+fn a_late_note_makes_no_program_late() {
+    let contest = Contest::sum();
+    drop(contest.watch(&[]));
+    contest
+        .submit("ada", "sum/main.c", crate::common::SUM)
+        .submit("ada", "sum/out.txt", "3");
+    let program = fs::File::open(contest.path("submissions/ada/sum/main.c")).unwrap();
+    program.set_modified(std::time::UNIX_EPOCH).unwrap();
+    contest.write(
+        "problems/sum/problem.toml",
+        "deadline = 2026-01-01T00:00:00Z",
+    );
+    let watch = contest.watch(&[]);
+    assert_eq!(watch.shows("ada AC").row("ada")["pending"], true);
+    contest
+        .submit("ada", "sum/notes.txt", "to do")
+        .submit("bo", "sum/main.c", crate::common::SUM);
+    assert_eq!(watch.shows("ada AC, bo AC").row("ada")["pending"], true);
+    assert!(contest.attempts("ada").is_empty());
+}

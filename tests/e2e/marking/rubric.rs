@@ -178,3 +178,71 @@ fn a_bad_rubric_or_row_is_an_error_with_its_line() {
     }
     snapshot!(transcript);
 }
+
+#[test]
+fn a_late_attempt_counts_only_if_it_is_better_with_the_points_by_hand_too() {
+    let late = "deadline = 2026-03-28T23:59:00+01:00\nlate = { percent_per_day = 15 }\n";
+    let contest = course(&format!("{late}points = 10\n[rubric]\nstyle = 90\n"));
+    contest.submit("ada", "first", printing("no")).write(
+        "adjustments.csv",
+        "contestant,criterion,score\nada,style,90\nbo,style,40\n",
+    );
+    let rows = "ada,p,first,2026-03-28 12:00\nada,p,p,2026-03-29 12:00\nbo,p,p,2026-03-30 00:30\n";
+    let report = contest
+        .write(
+            "submissions.csv",
+            format!("contestant,problem,file,time\n{rows}"),
+        )
+        .grade();
+    assert_eq!(grades(&contest, &[]), "ada=90 cy=0");
+    assert!(report.warns("submissions/bo/p: pending, as a time has no offset"));
+}
+
+#[test]
+fn a_slip_that_would_change_a_mark_is_refused() {
+    let contest = course(STYLE);
+    contest.write(
+        "adjustments.csv",
+        "contestant,criterion,score,maximum\nada,,5,20\n",
+    );
+    contest
+        .judge(&["grade"])
+        .expect(2)
+        .says(&["adjustments.csv:2", "name its `criterion`"]);
+    let contest = course(&format!("{STYLE}time_limit = 5"));
+    contest
+        .judge(&["grade"])
+        .expect(2)
+        .says(&["problem.toml:4", "move it above"]);
+
+    let contest = course("");
+    contest.grade();
+    contest
+        .problem("oral", "", &[("1", "", "")])
+        .write("adjustments.csv", "contestant,problem,score\nada,oral,60\n");
+    contest
+        .judge(&["report", "--format=csv"])
+        .expect(2)
+        .says(&["ada/oral", "judge grade"]);
+}
+
+#[test]
+fn importing_a_new_version_names_the_marks_that_were_given_for_the_old_one() {
+    let contest = Contest::expecting_ok(STYLE);
+    let import = |source: &str| {
+        contest
+            .write("download/ada/p.c", source)
+            .judge(&["import", "download", "--force"])
+            .expect(0)
+    };
+    assert!(
+        !import("int main(void) {}")
+            .stderr
+            .contains("marked by hand")
+    );
+    contest.write(
+        "adjustments.csv",
+        "contestant,criterion,score\nada,style,2\n",
+    );
+    import("int main(void) { return 0; }").says(&["ada/p was marked by hand before this version"]);
+}

@@ -22,6 +22,7 @@ mod report;
 mod run;
 mod sandbox;
 mod score;
+mod similar;
 mod store;
 mod stress;
 mod text;

@@ -17,6 +17,7 @@ mod new;
 mod progress;
 mod publish;
 mod report;
+mod similar;
 mod stress;
 mod target;
 mod terminal;
@@ -49,6 +50,8 @@ enum Command {
     Stress(stress::Arguments),
     /// Render the last grading, running nothing
     Report(report::Arguments),
+    /// List the submissions whose sources are alike
+    Similar(similar::Arguments),
     /// Unpack a course platform's download into submissions/
     Import(import::Arguments),
     /// Write a contest with the public tests alone, to hand out
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Grade(arguments) => grade::run(&context, &arguments),
         Command::Check(arguments) => check::run(&context, &arguments),
         Command::Report(arguments) => report::run(&context, &arguments),
+        Command::Similar(arguments) => similar::run(&context, &arguments),
         Command::Import(arguments) => import::run(&context, &arguments),
         Command::Stress(arguments) => stress::run(&context, &arguments),
         Command::Kit(arguments) => kit::run(&context, &arguments),

@@ -91,6 +91,8 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<Status, Failure> 
             false => Freeze::Keep,
         };
         grading = report::public(&grading, freeze);
+    } else if holds_warnings && feedback.is_none() && format != Some(Format::Json) {
+        crate::similar::add_to_grading(&root, &mut grading);
     }
     match (upload, feedback, format) {
         (Some(bytes), zip, _) => deliver(zip.or(arguments.file()), |_, out| out.write_all(&bytes))?,

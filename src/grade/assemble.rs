@@ -204,6 +204,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
         results,
         sources,
         scores_at_freeze,
+        similar: Vec::new(),
         public: false,
     };
     grading.warnings.extend(report::setup_warnings(&grading));

@@ -23,6 +23,11 @@ pub trait Family: Sync {
         (self.grammar().map(|it| syntax::parse(it, source))).transpose()
     }
 
+    /// It is equal for languages so close that a source can be copied from one into the other.
+    fn syntax_name(&self) -> Option<&'static str> {
+        Some(self.grammar()?.name)
+    }
+
     /// The extensions of the files that sources include, and that are not compiled by themselves.
     fn headers(&self) -> &'static [&'static str] {
         &[]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::units::{bytes, kib, millis, optional_millis};
 use super::{
     Change, Contestant, Deadline, Diagnosis, Digest, EarlierChanges, Evidence, Rules, Score,
-    Sources, Standing, Verdict,
+    SimilarGroup, Sources, Standing, Verdict,
 };
 
 pub const GRADING_FORMAT: u32 = 1;
@@ -42,6 +42,9 @@ pub struct Grading {
     /// that a frozen scoreboard must show.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scores_at_freeze: Vec<ScoreAtFreeze>,
+    /// It is found when the jury's report is rendered, and never stored.
+    #[serde(skip)]
+    pub similar: Vec<SimilarGroup>,
     /// It holds only what anyone may see.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub public: bool,

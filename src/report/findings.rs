@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::index::Index;
-use super::{causes, common_failure, phrases};
+use super::{causes, common_failure, phrases, similar};
 use crate::model::{Digest, Grading, ProblemSummary, SubmissionResult, Verdict};
 use crate::text::{duration, visible, visible_lines};
 
@@ -17,6 +17,7 @@ pub enum FindingKind {
     CommonFailure,
     SuspectCase,
     Identical,
+    Similar,
     CloseToLimit,
 }
 
@@ -26,6 +27,7 @@ impl FindingKind {
             Self::CommonFailure => "Nearly all fail alike",
             Self::SuspectCase => "Suspect test",
             Self::Identical => "Identical submissions",
+            Self::Similar => "Similar submissions",
             Self::CloseToLimit => "Close to the limit",
         }
     }
@@ -68,6 +70,12 @@ pub fn find<'a>(index: &Index<'a>) -> Vec<Finding<'a>> {
         return Vec::new();
     }
     let mut findings = identical(index);
+    findings.extend(similar::findings(index).map(|(text, results)| Finding {
+        kind: FindingKind::Similar,
+        text,
+        results,
+        case: None,
+    }));
     for problem in &index.grading.problems {
         let entries = index.counted_for(problem);
         findings.extend(common_failures(problem, index));

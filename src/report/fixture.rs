@@ -238,6 +238,7 @@ pub fn grading(problems: Vec<ProblemSummary>, mut results: Vec<SubmissionResult>
         changes: Vec::new(),
         earlier_changes: Vec::new(),
         scores_at_freeze: Vec::new(),
+        similar: Vec::new(),
         public: false,
     }
 }

@@ -70,6 +70,7 @@ pub fn public(grading: &Grading, freeze: Freeze) -> Grading {
         earlier_changes: Vec::new(),
         sources: Default::default(),
         scores_at_freeze: Vec::new(),
+        similar: Vec::new(),
         public: true,
     }
 }

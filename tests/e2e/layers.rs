@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 const LAYERS: &[&[&str]] = &[
     &["cli"],
     &["cluster", "lms"],
-    &["grade", "verify", "kit"],
+    &["grade", "verify", "kit", "similar"],
     &["stress"],
     &["judge", "report"],
     &["diagnose"],

@@ -66,6 +66,10 @@ impl Family for CFamily {
         Some(self.0)
     }
 
+    fn syntax_name(&self) -> Option<&'static str> {
+        Some(C_GRAMMAR.name)
+    }
+
     fn headers(&self) -> &'static [&'static str] {
         &["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp"]
     }

@@ -1,13 +1,17 @@
 //! The one reader of sources. A family gives the grammar, and all others use the [`Outline`].
 
+mod dead_code;
 mod edits;
 mod grammar;
 mod idioms;
+mod normal_form;
 mod outline;
 mod process;
+mod statements;
 mod walk;
 
 pub use grammar::{Grammar, Visit};
 pub use idioms::{asks_for_key, imported_words};
+pub use normal_form::{Statement, Word, mentioned_names, normal_form};
 pub use outline::*;
-pub use process::{PARSER_ARGUMENT, Unreadable, parse, serve};
+pub use process::{PARSER_ARGUMENT, Unreadable, parse, parse_once, serve};

@@ -12,6 +12,10 @@ pub struct Outline {
     pub tokens: Vec<Token>,
     /// The simple statements, any of which [`super::Grammar::empty_statement`] can replace.
     pub statements: Vec<Range<usize>>,
+    /// Where statements and declarations of any kind start and end, in no order.
+    pub boundaries: Vec<usize>,
+    /// What stands under a condition that is plainly false, with that condition.
+    pub unreachable: Vec<Range<usize>>,
     /// In their order, so each comes after the one that holds it.
     pub definitions: Vec<Definition>,
     pub imports: Vec<Import>,

@@ -23,7 +23,8 @@ const MEMORY_LIMIT: ByteSize = ByteSize::gib(2);
 const REMEMBERED: usize = 256;
 
 /// Why the parser gave no outline.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct Unreadable(String);
 
 impl From<Unreadable> for Error {
@@ -39,6 +40,21 @@ pub fn parse(grammar: &Grammar, source: &[u8]) -> Result<Arc<Outline>, Unreadabl
     if let Some(known) = KNOWN.lock().get(&key) {
         return known.clone();
     }
+    let parsed = ask_parser(grammar, source)?.map(Arc::new);
+    let mut known = KNOWN.lock();
+    if known.len() == REMEMBERED {
+        known.clear();
+    }
+    known.entry(key).or_insert(parsed).clone()
+}
+
+/// As [`parse`], for a source that is asked for once, so that its outline takes no memory afterwards.
+pub fn parse_once(grammar: &Grammar, source: &[u8]) -> Result<Outline, Unreadable> {
+    ask_parser(grammar, source)?
+}
+
+/// The outer error is the host's, and may pass. The inner one is the source's.
+fn ask_parser(grammar: &Grammar, source: &[u8]) -> Result<Result<Outline, Unreadable>, Unreadable> {
     let outline = match cfg!(test) {
         // A unit test's executable is not the judge.
         true => walk::outline(grammar, source),
@@ -49,18 +65,13 @@ pub fn parse(grammar: &Grammar, source: &[u8]) -> Result<Arc<Outline>, Unreadabl
         }
     };
     let source = source.to_vec();
-    let parsed = outline.map(|it| Arc::new(Outline { source, ..it }));
-    let parsed = parsed.ok_or_else(|| {
+    let parsed = outline.map(|it| Outline { source, ..it });
+    Ok(parsed.ok_or_else(|| {
         let seconds = TIME_LIMIT.as_secs();
         Unreadable(format!(
             "the parser crashed, or needed more than {seconds} s or {MEMORY_LIMIT}"
         ))
-    });
-    let mut known = KNOWN.lock();
-    if known.len() == REMEMBERED {
-        known.clear();
-    }
-    known.entry(key).or_insert(parsed).clone()
+    }))
 }
 
 /// The other process's side of [`parse`].

@@ -1,5 +1,7 @@
 //! Turns a syntax tree into an outline. The grammars name their nodes alike, so one walk serves all.
 
+use std::ops::Range;
+
 use tree_sitter::{Node, Parser};
 
 use super::{Definition, DefinitionKind, Grammar, Outline, Token, TokenKind, Visit};
@@ -26,6 +28,9 @@ const STATEMENTS: [&str; 8] = [
     "continue_statement",
     "return_statement",
 ];
+/// The endings of the kinds of node that stand by themselves, and of those whose children do.
+const STANDING_ALONE: [&str; 4] = ["_statement", "_declaration", "_definition", "_def"];
+const BLOCKS: [&str; 4] = ["block", "_body", "source_file", "declaration_list"];
 
 /// What holds for a node and all beneath it.
 #[derive(Clone, Copy, Default)]
@@ -100,6 +105,10 @@ fn enter(grammar: &Grammar, visit: Visit, scope: &mut Scope, outline: &mut Outli
     if STATEMENTS.contains(&kind) {
         outline.statements.push(node.byte_range());
     }
+    if stands_alone(visit) {
+        (outline.boundaries).extend([node.start_byte(), node.end_byte()]);
+    }
+    outline.unreachable.extend(unreachable_part(visit));
     if let Some((_, kind)) = grammar.definitions.iter().find(|it| it.0 == kind)
         && let Some(name) = name_of(node)
     {
@@ -120,6 +129,22 @@ fn enter(grammar: &Grammar, visit: Visit, scope: &mut Scope, outline: &mut Outli
         });
     }
     true
+}
+
+fn stands_alone(visit: Visit) -> bool {
+    let (kind, parent) = (visit.node.kind(), visit.ancestors.last());
+    let is_in_block = parent.is_some_and(|it| BLOCKS.iter().any(|end| it.kind().ends_with(end)));
+    is_in_block || (STANDING_ALONE.iter().any(|it| kind.ends_with(it)) && !kind.contains("param"))
+}
+
+fn unreachable_part(visit: Visit) -> Option<Range<usize>> {
+    let (node, kind) = (visit.node, visit.node.kind());
+    let is_guarded = kind.starts_with("while_") || BRANCHES.iter().any(|it| kind.starts_with(it));
+    let condition = is_guarded.then(|| visit.field("condition"))??;
+    let condition = condition.trim_matches(|it: char| it.is_whitespace() || "()".contains(it));
+    let otherwise = node.child_by_field_name("alternative");
+    let end = otherwise.map_or(node.end_byte(), |it| it.start_byte());
+    (condition == "0" || condition.eq_ignore_ascii_case("false")).then(|| node.start_byte()..end)
 }
 
 /// Compilers take a `main` with no type or with a macro for one, and C's grammar does not.

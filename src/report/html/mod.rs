@@ -11,6 +11,7 @@ pub mod feedback;
 mod link;
 mod notes;
 mod overview;
+pub mod similar;
 #[cfg(test)]
 mod tests;
 

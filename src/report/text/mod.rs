@@ -6,6 +6,7 @@ mod explanation;
 mod layout;
 mod printed;
 mod scoreboard;
+pub mod similar;
 pub mod stress;
 mod table;
 #[cfg(test)]

@@ -1,0 +1,49 @@
+//! The code that the jury gave to everyone, and that so says nothing about who worked with whom.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::fingerprints::{self, Fingerprint};
+use super::sources;
+use crate::input::files::paths_in;
+use crate::input::names::stem_of;
+use crate::language::{mentioned_names, normal_form};
+use crate::model::{Language, Problem, ProgramFile};
+use crate::program::{LinkPolicy, list_files};
+
+/// The stems of what is handed out, in a problem's folder. The last two are the ICPC's and CMS's.
+const HANDED_OUT: [&str; 5] = ["starter", "skeleton", "template", "attachments", "att"];
+
+#[derive(Default)]
+pub struct Skeleton {
+    pub fingerprints: HashSet<Fingerprint>,
+    /// A submission's function is in use if the jury's code mentions it.
+    pub names: HashSet<String>,
+}
+
+impl Skeleton {
+    pub fn of(problem: &Problem, languages: &[&Language]) -> Self {
+        let (handed_out, mut skeleton) = (handed_out(&problem.dir), Self::default());
+        for language in languages {
+            let family = crate::language::family(language);
+            let included = problem.language_policy.included_for(language);
+            let files = (included.iter().chain(&handed_out))
+                .filter(|it| language.is_source(&it.name) || family.is_header(&it.name));
+            // Each is read alone, since a jury may hand out several versions of one program.
+            for sources in files.filter_map(|it| sources::read(language, [it]).ok()) {
+                let names = sources.outlines.iter().flat_map(mentioned_names);
+                skeleton.names.extend(names.map(str::to_owned));
+                let statements = normal_form(&sources.outlines, &skeleton.names);
+                let found = fingerprints::of(sources.syntax, &statements);
+                (skeleton.fingerprints).extend(found.iter().map(|it| it.fingerprint));
+            }
+        }
+        skeleton
+    }
+}
+
+fn handed_out(folder: &Path) -> Vec<ProgramFile> {
+    let paths = paths_in(folder).unwrap_or_default().into_iter();
+    let paths = paths.filter(|it| HANDED_OUT.contains(&&*stem_of(it).to_lowercase()));
+    (paths.flat_map(|it| list_files(&it, LinkPolicy::Anywhere).unwrap_or_default())).collect()
+}

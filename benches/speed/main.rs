@@ -31,6 +31,7 @@ mod overhead;
 mod plain;
 mod real;
 mod scale;
+mod similar;
 mod stress;
 mod unit_tests;
 mod watch;
@@ -49,6 +50,7 @@ fn main() {
         ("compare", comparing::run),
         ("scale", scale::run),
         ("load", load::run),
+        ("similar", similar::run),
         ("stress", stress::run),
         ("watch", watch::run),
         ("edit", real::edit),

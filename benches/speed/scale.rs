@@ -1,7 +1,7 @@
 //! 100,000 runs against a tenth of that: time a run, memory, descriptors, disk, and the regrade.
 
 use std::fs;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -10,9 +10,9 @@ use walkdir::WalkDir;
 use crate::common::Contest;
 use crate::sums;
 
-struct Measured {
-    seconds: f64,
-    memory: ByteSize,
+pub struct Measured {
+    pub seconds: f64,
+    pub memory: ByteSize,
     descriptors: usize,
 }
 
@@ -51,6 +51,18 @@ fn grade(contest: &Contest, executed_and_reused: (u64, u64)) -> Measured {
         .env("TMPDIR", contest.path("tmp"))
         .stdout(Stdio::null())
         .stderr(Stdio::null());
+    let measured = measure(&mut command);
+    assert_eq!(
+        contest
+            .judge(&["report", "--format", "json"])
+            .report()
+            .runs(),
+        executed_and_reused
+    );
+    measured
+}
+
+pub fn measure(command: &mut Command) -> Measured {
     let start = Instant::now();
     let mut judge = command.spawn().unwrap();
     let (mut peak_kib, mut descriptors) = (0, 0);
@@ -67,13 +79,6 @@ fn grade(contest: &Contest, executed_and_reused: (u64, u64)) -> Measured {
     }
     let seconds = start.elapsed().as_secs_f64();
     assert!(judge.wait().unwrap().success());
-    assert_eq!(
-        contest
-            .judge(&["report", "--format", "json"])
-            .report()
-            .runs(),
-        executed_and_reused
-    );
     Measured {
         seconds,
         memory: ByteSize::kib(peak_kib),

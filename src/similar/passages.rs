@@ -43,6 +43,7 @@ pub fn marked(
     let files = |sources: Sources, marks: Vec<Vec<MatchedRange>>| {
         let files = sources.names.into_iter().zip(sources.outlines).zip(marks);
         let file = files.map(|((name, outline), mut marks)| {
+            marks.retain(|it| !it.bytes.is_empty());
             marks.sort_by_key(|it| it.bytes.start);
             let text = outline.source;
             MarkedFile { name, text, marks }

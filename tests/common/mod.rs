@@ -7,6 +7,7 @@
 )]
 
 pub mod cluster;
+pub mod made_up;
 mod report;
 pub mod sandbox;
 mod shell;

@@ -25,6 +25,7 @@ mod rules;
 mod sandbox;
 mod scaffold;
 mod shards;
+mod similar;
 mod snapshots;
 mod store;
 mod tasks;

@@ -7,11 +7,14 @@ mod idioms;
 mod normal_form;
 mod outline;
 mod process;
+mod spelling;
 mod statements;
 mod walk;
+mod word;
 
 pub use grammar::{Grammar, Visit};
 pub use idioms::{asks_for_key, imported_words};
-pub use normal_form::{Statement, Word, mentioned_names, normal_form};
+pub use normal_form::{mentioned_names, normal_form};
 pub use outline::*;
 pub use process::{PARSER_ARGUMENT, Unreadable, parse, parse_once, serve};
+pub use word::{Statement, Word};

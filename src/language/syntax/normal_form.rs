@@ -1,35 +1,15 @@
-//! A program without what is cheap to change: its own names, comments, layout, imports and dead code.
+//! A program without what is cheap to change: its own names, comments, layout, imports, dead code,
+//! and the choice between equal spellings of a statement.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use super::outline::unquoted;
+use super::spelling::respelled;
 use super::statements::{RawStatement, names, placeholder, short_name, statements};
+use super::word::{Statement, Word};
 use super::{Outline, TokenKind, dead_code};
 
 const BEFORE_MEMBER: [&str; 3] = [".", "->", "::"];
-
-/// A simple statement, or the head of a compound one.
-#[derive(Debug)]
-pub struct Statement<'a> {
-    /// An index into the outlines.
-    pub file: usize,
-    pub range: Range<usize>,
-    pub words: Vec<Word<'a>>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Word<'a> {
-    /// A keyword, an operator or punctuation.
-    Syntax(&'a str),
-    /// A number, or the name of a function that the program does not define.
-    Constant(&'a str),
-    /// What a string holds, without what is filled in.
-    Text(Cow<'a, str>),
-    /// Any other name. The number is the same for the same name within one function.
-    Name(usize),
-}
 
 /// The statements of a program's files. `used_outside` are the names that the jury's code mentions.
 pub fn normal_form<'a>(
@@ -69,7 +49,7 @@ pub fn normal_form<'a>(
             words: (0..raw.tokens.len()).map(word).collect(),
         }
     };
-    all.iter().map(normalise).collect()
+    all.iter().map(normalise).flat_map(respelled).collect()
 }
 
 pub fn mentioned_names(outline: &Outline) -> impl Iterator<Item = &str> {

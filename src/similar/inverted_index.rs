@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::fingerprints::Fingerprint;
 use super::weights;
+use crate::model::Similarity;
 
 pub struct Document<'a> {
     pub contestant: &'a str,
@@ -35,12 +36,14 @@ struct Posting {
 /// What the index knows of a document.
 struct Entry {
     author: usize,
+    syntax: &'static str,
     /// How many of its fingerprints no other author has.
     unshared: u32,
     /// The others, as indices into the postings.
     shared: Vec<u32>,
     /// The weight of them all.
     total: u32,
+    least_total: u32,
 }
 
 pub struct InvertedIndex {
@@ -75,13 +78,14 @@ impl InvertedIndex {
                 unshared: it.fingerprints.len() as u32,
                 shared: Vec::new(),
                 total: 0,
+                least_total: 0,
+                syntax: it.syntax,
             }));
             authors.push(Author {
                 documents: first..entries.len(),
                 syntaxes: own.iter().map(|it| it.syntax).collect(),
             });
         }
-        let syntaxes: Vec<_> = documents.iter().map(|it| it.syntax).collect();
         let mut all = Vec::with_capacity(documents.iter().map(|it| it.fingerprints.len()).sum());
         for (document, number) in documents.into_iter().zip(0u32..) {
             all.extend(document.fingerprints.into_iter().map(|it| (it, number)));
@@ -101,7 +105,7 @@ impl InvertedIndex {
                     (0..entries.len() as u32).filter(|it| documents.binary_search(it).is_err());
                 postings.push(Posting {
                     fingerprint: holders[0].0,
-                    syntax: syntaxes[first],
+                    syntax: entries[first].syntax,
                     weight: 0,
                     lacking: (documents.len() > entries.len() / 2).then(|| lacking.collect()),
                     documents,
@@ -131,6 +135,7 @@ impl InvertedIndex {
         for entry in &mut self.entries {
             let shared = (entry.shared.iter()).map(|&it| self.postings[it as usize].weight);
             entry.total = entry.unshared * weights::FULL + shared.sum::<u32>();
+            entry.least_total = weights::least_total(classes[entry.syntax]);
         }
     }
 
@@ -152,7 +157,15 @@ impl InvertedIndex {
         shared
     }
 
-    pub fn totals(&self, left: usize, right: usize) -> [u32; 2] {
+    pub fn similarity(&self, own: usize, other: usize, shared: u32) -> Similarity {
+        weights::similarity(
+            shared,
+            self.totals(own, other),
+            self.entries[own].least_total,
+        )
+    }
+
+    fn totals(&self, left: usize, right: usize) -> [u32; 2] {
         [self.entries[left].total, self.entries[right].total]
     }
 

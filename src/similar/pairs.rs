@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use super::inverted_index::InvertedIndex;
-use super::weights;
 use crate::model::{SimilarPair, Similarity};
 
 /// Of two contestants' attempts it takes the most alike pair, unless `least` is zero. `first` is
@@ -22,7 +21,7 @@ pub fn find(
                 for other in other.documents.clone() {
                     let pair = SimilarPair {
                         indices: [(first + own) as u32, (first + other) as u32],
-                        similarity: weights::similarity(shared[other], index.totals(own, other)),
+                        similarity: index.similarity(own, other, shared[other]),
                         joins_group: false,
                     };
                     if least == Similarity::ZERO {

@@ -9,9 +9,10 @@ pub const DEFAULT_LEAST: Similarity = Similarity::new(0.7);
 pub const FULL: u32 = 1000;
 /// Below this, a fingerprint is shown as common.
 pub const COMMON: u32 = FULL / 4;
-/// A program has about one fingerprint for each token, and any two people may agree in five short
-/// statements. What weighs less than those is measured against them, and so is never wholly alike.
-const LEAST_TOTAL: u32 = 50 * FULL;
+/// How many fingerprints any two people may agree in: those of an empty program that reads and
+/// prints, and those of about five short statements.
+const FRAME_FINGERPRINTS: u32 = 15;
+const CHANCE_FINGERPRINTS: u32 = 35;
 
 /// The inverse document frequency, up to [`FULL`], of what has these votes in a class with those.
 /// One holder is not counted, since it takes two to share anything. So a class of two discounts nothing.
@@ -31,8 +32,14 @@ pub fn is_near_copy(shared: u32, totals: [u32; 2]) -> bool {
     shared > 0 && f64::from(shared) >= DEFAULT_LEAST.fraction() * whole(totals)
 }
 
-pub fn similarity(shared: u32, totals: [u32; 2]) -> Similarity {
-    Similarity::new(f64::from(shared) / whole(totals).max(LEAST_TOTAL.into()))
+/// A pair that weighs less than this is measured against it, and so is never wholly alike. The frame
+/// counts only as far as the class is too small to discount it.
+pub fn least_total(class: f64) -> u32 {
+    FRAME_FINGERPRINTS * weight(class, class) + CHANCE_FINGERPRINTS * FULL
+}
+
+pub fn similarity(shared: u32, totals: [u32; 2], least_total: u32) -> Similarity {
+    Similarity::new(f64::from(shared) / whole(totals).max(least_total.into()))
 }
 
 /// The smaller program counts three times as much as the larger, because adding to a copy is cheap.

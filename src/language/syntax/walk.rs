@@ -204,7 +204,7 @@ fn token_kind(visit: Visit) -> Option<TokenKind> {
     let parent = visit.ancestors.last().map_or("", Node::kind);
     Some(match &visit.source[node.byte_range()] {
         [b'0'..=b'9', ..] | [b'.' | b'-' | b'+', b'0'..=b'9', ..] => TokenKind::Number,
-        _ if kind.ends_with("identifier") => TokenKind::Identifier,
+        _ if kind.contains("identifier") => TokenKind::Identifier,
         [b'(' | b')' | b',' | b':' | b';'] => TokenKind::Punctuation,
         _ if !node.is_named() && OPERATIONS.iter().any(|it| parent.contains(it)) => {
             TokenKind::Operator

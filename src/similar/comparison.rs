@@ -8,11 +8,15 @@ use rayon::prelude::*;
 use super::fingerprints::{self, Fingerprint};
 use super::inverted_index::{Document, InvertedIndex};
 use super::skeleton::Skeleton;
+use super::sources::Sources;
 use super::{groups, pairs, passages, sources};
 use crate::language::normal_form;
 use crate::model::{
     Contest, MarkedFile, NotCompared, Problem, SimilarPair, Similarities, Similarity, Submission,
 };
+
+/// How many submissions are read at once by each thread.
+const BATCH: usize = 16;
 
 pub struct Comparison<'a> {
     pub found: Similarities<'a>,
@@ -54,7 +58,11 @@ impl<'a> Comparison<'a> {
             .filter_map(|it| it.program.as_ref().ok()?.language());
         let languages: BTreeMap<_, _> = languages.map(|it| (&it.id, &**it)).collect();
         let skeleton = Skeleton::of(problem, &Vec::from_iter(languages.into_values()));
-        let read: Vec<_> = (submissions.par_iter().map(|it| document(it, &skeleton))).collect();
+        let read = submissions.par_chunks(BATCH).flat_map_iter(|batch| {
+            let sources = batch.iter().zip(sources::of_submissions(batch));
+            sources.map(|(submission, sources)| document(submission, sources, &skeleton))
+        });
+        let read: Vec<_> = read.collect();
         let (found, mut documents) = (&mut self.found, Vec::new());
         let first = found.compared.len();
         for (submission, (document, reasons)) in submissions.into_iter().zip(read) {
@@ -77,12 +85,10 @@ impl<'a> Comparison<'a> {
 
     /// Both sources with what they share. They are read again, so `None` if one has gone.
     pub fn side_by_side(&self, pair: &SimilarPair) -> Option<[Vec<MarkedFile>; 2]> {
-        let [left, right] = self.found.submissions(pair);
-        let (skeleton, common) = &self.discounted[&*left.problem];
-        let (left, right) = rayon::join(
-            || sources::of_submission(left),
-            || sources::of_submission(right),
-        );
+        let both = self.found.submissions(pair);
+        let (skeleton, common) = &self.discounted[&*both[0].problem];
+        let mut sources = sources::of_submissions(&both);
+        let (left, right) = (sources.next()?, sources.next()?);
         let is_common =
             |it: &Fingerprint| common.contains(it) || skeleton.fingerprints.contains(it);
         Some(passages::marked(
@@ -96,9 +102,10 @@ impl<'a> Comparison<'a> {
 /// With the reasons why it, or a part of it, is not compared.
 fn document<'a>(
     submission: &'a Submission,
+    sources: Result<Sources, String>,
     skeleton: &Skeleton,
 ) -> (Option<Document<'a>>, Vec<String>) {
-    let sources = match sources::of_submission(submission) {
+    let sources = match sources {
         Ok(sources) => sources,
         Err(reason) => return (None, vec![reason]),
     };

@@ -5,13 +5,15 @@
 //! within one, and the next statement that uses each name. Numbers, library calls and the words of
 //! strings are facts by themselves, since they outlast any rewriting of the statements.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::language::{Statement, Word};
 
 /// Two operands, their operator and one word around them.
 const RUN_WORDS: usize = 4;
+/// A name is known by how many words ago it last stood. The limit keeps the time linear.
+const FARTHEST_REPEAT: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(u64);
@@ -63,12 +65,15 @@ pub fn of(syntax: &str, statements: &[Statement]) -> Vec<Occurrence> {
 
 /// It is equal for words that differ only in their strings and by a consistent renaming.
 pub fn shape(words: &[Word]) -> u64 {
-    let (mut hasher, mut first_uses) = (DefaultHasher::new(), BTreeMap::new());
+    let mut hasher = DefaultHasher::new();
     for (position, word) in words.iter().enumerate() {
         std::mem::discriminant(word).hash(&mut hasher);
         match word {
             Word::Syntax(text) | Word::Constant(text) => text.hash(&mut hasher),
-            Word::Name(name) => first_uses.entry(name).or_insert(position).hash(&mut hasher),
+            Word::Name(_) => {
+                let mut before = words[..position].iter().rev().take(FARTHEST_REPEAT);
+                before.position(|it| it == word).hash(&mut hasher);
+            }
             Word::Text(_) => {}
         }
     }

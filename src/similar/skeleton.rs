@@ -30,7 +30,7 @@ impl Skeleton {
             let files = (included.iter().chain(&handed_out))
                 .filter(|it| language.is_source(&it.name) || family.is_header(&it.name));
             // Each is read alone, since a jury may hand out several versions of one program.
-            for sources in files.filter_map(|it| sources::read(language, [it]).ok()) {
+            for sources in files.filter_map(|it| sources::of_file(language, it).ok()) {
                 let names = sources.outlines.iter().flat_map(mentioned_names);
                 skeleton.names.extend(names.map(str::to_owned));
                 let statements = normal_form(&sources.outlines, &skeleton.names);

@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 
 use crate::input::names::shown;
-use crate::language::{Grammar, Outline, family, parse_once};
+use crate::language::{Grammar, Outline, family, parse_together};
 use crate::model::{Language, ProgramFile, ProgramKind, Submission};
 use crate::program::content_of;
 use crate::text::{clean_text, is_binary};
@@ -11,6 +11,8 @@ use crate::text::{clean_text, is_binary};
 /// For each submission. This bounds the time and the memory that one can take.
 const MOST_BYTES: ByteSize = ByteSize::kib(512);
 const MOST_FILES: usize = 200;
+/// A submission up to this size shares a parser with others.
+const SHORT_BYTES: usize = 16 << 10;
 
 pub struct Sources {
     /// Only programs that agree in this are compared.
@@ -22,58 +24,84 @@ pub struct Sources {
     pub left_out: Vec<String>,
 }
 
-/// The error says why nothing of it can be compared.
-pub fn of_submission(submission: &Submission) -> Result<Sources, String> {
+/// Sources that are read, and not yet parsed.
+struct Texts {
+    grammar: &'static Grammar,
+    syntax: &'static str,
+    /// Each name with its text.
+    files: Vec<(String, Vec<u8>)>,
+    left_out: Vec<String>,
+    /// One for each file, if they were parsed together with those of other submissions.
+    outlines: Vec<Outline>,
+}
+
+/// One for each submission. An error says why nothing of it can be compared.
+pub fn of_submissions(
+    submissions: &[&Submission],
+) -> impl Iterator<Item = Result<Sources, String>> + use<> {
+    let mut all: Vec<_> = submissions.iter().map(|it| own_texts(it)).collect();
+    let is_short =
+        |it: &&mut Texts| it.files.iter().map(|it| it.1.len()).sum::<usize>() <= SHORT_BYTES;
+    let mut short: Vec<_> = all.iter_mut().flatten().filter(is_short).collect();
+    short.sort_by_key(|it| it.grammar.name);
+    for batch in short.chunk_by_mut(|a, b| a.grammar.name == b.grammar.name) {
+        let texts: Vec<_> = (batch.iter().flat_map(|it| &it.files).map(|it| &it.1[..])).collect();
+        // After a failure each is parsed alone, so that only the one at fault is left out.
+        let mut outlines = parse_together(batch[0].grammar, &texts)
+            .into_iter()
+            .flatten();
+        for texts in batch {
+            texts.outlines = outlines.by_ref().take(texts.files.len()).collect();
+        }
+    }
+    all.into_iter().map(|texts| parsed(texts?))
+}
+
+pub fn of_file(language: &Language, file: &ProgramFile) -> Result<Sources, String> {
+    parsed(read(language, vec![file])?)
+}
+
+fn own_texts(submission: &Submission) -> Result<Texts, String> {
     let program = (submission.program.as_ref()).map_err(|it| it.reason.clone())?;
-    let language = match &program.kind {
-        ProgramKind::Source(language) => language,
-        ProgramKind::Outputs => return Err("it is output, with no source".into()),
-        _ => return Err("it is an executable, with no source".into()),
-    };
-    let sources = read(language, program.files.iter().filter(|it| !it.included))?;
-    match (sources.outlines.is_empty(), sources.left_out.first()) {
-        (true, Some(reason)) => Err(reason.clone()),
-        (true, None) => Err("it has no source of its own".into()),
-        (false, _) => Ok(sources),
+    match &program.kind {
+        ProgramKind::Source(language) => read(
+            language,
+            program.files.iter().filter(|it| !it.included).collect(),
+        ),
+        ProgramKind::Outputs => Err("it is output, with no source".into()),
+        _ => Err("it is an executable, with no source".into()),
     }
 }
 
 /// Takes the sources and headers among the files, and leaves data alone.
-pub fn read<'a>(
-    language: &Language,
-    files: impl IntoIterator<Item = &'a ProgramFile>,
-) -> Result<Sources, String> {
+fn read(language: &Language, mut files: Vec<&ProgramFile>) -> Result<Texts, String> {
     let family = family(language);
     let (grammar, syntax) = (family.grammar().zip(family.syntax_name()))
         .ok_or_else(|| format!("the judge has no grammar for {}", language.id))?;
-    let mut files: Vec<_> = files.into_iter().collect();
     // A lone script may have no ending, or another one than its language's.
     if files.len() > 1 {
         files.retain(|it| language.is_source(&it.name) || family.is_header(&it.name));
     }
-    let mut sources = Sources {
+    let mut texts = Texts {
+        grammar,
         syntax,
-        names: Vec::new(),
-        outlines: Vec::new(),
+        files: Vec::new(),
         left_out: Vec::new(),
+        outlines: Vec::new(),
     };
     if files.len() > MOST_FILES {
         let reason = format!("only the first {MOST_FILES} of its sources are read");
-        sources.left_out.push(reason);
+        texts.left_out.push(reason);
     }
     let mut room = MOST_BYTES.as_u64() as usize;
     for file in files.into_iter().take(MOST_FILES) {
-        let name = shown(&file.name).to_string();
-        let text = text_of(file, &mut room);
-        match text.and_then(|it| outline(grammar, &it, &mut room)) {
-            Ok(outline) => {
-                sources.names.push(name);
-                sources.outlines.push(outline);
-            }
-            Err(reason) => sources.left_out.push(format!("{name} {reason}")),
+        let name = shown(&file.name);
+        match text_of(file, &mut room) {
+            Ok(text) => texts.files.push((name, text)),
+            Err(reason) => texts.left_out.push(format!("{name} {reason}")),
         }
     }
-    Ok(sources)
+    Ok(texts)
 }
 
 fn text_of(file: &ProgramFile, room: &mut usize) -> Result<Vec<u8>, String> {
@@ -86,11 +114,20 @@ fn text_of(file: &ProgramFile, room: &mut usize) -> Result<Vec<u8>, String> {
     Ok(clean_text(&bytes).into_owned())
 }
 
-/// A source with syntax errors has an outline. One that stops the parser takes all the room that is
-/// left, so that a submission costs the parser's time limit only once.
-fn outline(grammar: &Grammar, text: &[u8], room: &mut usize) -> Result<Outline, String> {
-    parse_once(grammar, text).map_err(|cause| {
-        *room = 0;
-        format!("cannot be parsed: {cause}")
+/// A source with syntax errors has an outline too.
+fn parsed(mut texts: Texts) -> Result<Sources, String> {
+    if texts.files.is_empty() {
+        let reason = texts.left_out.into_iter().next();
+        return Err(reason.unwrap_or_else(|| "it has no source of its own".into()));
+    }
+    if texts.outlines.is_empty() {
+        let own: Vec<_> = texts.files.iter().map(|it| &it.1[..]).collect();
+        texts.outlines = parse_together(texts.grammar, &own).map_err(|cause| cause.to_string())?;
+    }
+    Ok(Sources {
+        syntax: texts.syntax,
+        names: texts.files.into_iter().map(|it| it.0).collect(),
+        outlines: texts.outlines,
+        left_out: texts.left_out,
     })
 }

@@ -16,5 +16,5 @@ pub use grammar::{Grammar, Visit};
 pub use idioms::{asks_for_key, imported_words};
 pub use normal_form::{mentioned_names, normal_form};
 pub use outline::*;
-pub use process::{PARSER_ARGUMENT, Unreadable, parse, parse_once, serve};
+pub use process::{PARSER_ARGUMENT, Unreadable, parse, parse_together, serve};
 pub use word::{Statement, Word};

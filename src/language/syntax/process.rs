@@ -1,4 +1,4 @@
-//! Parses each source in a process of its own. The parsers are C, and a source is a stranger's input.
+//! Parses sources in a process of their own. The parsers are C, and a source is a stranger's input.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
@@ -40,7 +40,7 @@ pub fn parse(grammar: &Grammar, source: &[u8]) -> Result<Arc<Outline>, Unreadabl
     if let Some(known) = KNOWN.lock().get(&key) {
         return known.clone();
     }
-    let parsed = ask_parser(grammar, source)?.map(Arc::new);
+    let parsed = ask_parser(grammar, &[source])?.map(|mut it| Arc::new(it.remove(0)));
     let mut known = KNOWN.lock();
     if known.len() == REMEMBERED {
         known.clear();
@@ -48,39 +48,51 @@ pub fn parse(grammar: &Grammar, source: &[u8]) -> Result<Arc<Outline>, Unreadabl
     known.entry(key).or_insert(parsed).clone()
 }
 
-/// As [`parse`], for a source that is asked for once, so that its outline takes no memory afterwards.
-pub fn parse_once(grammar: &Grammar, source: &[u8]) -> Result<Outline, Unreadable> {
-    ask_parser(grammar, source)?
+/// As [`parse`], for sources that are asked for once, so that their outlines take no memory
+/// afterwards. They share one process and its limits, since starting it costs more than a short source.
+pub fn parse_together(grammar: &Grammar, sources: &[&[u8]]) -> Result<Vec<Outline>, Unreadable> {
+    ask_parser(grammar, sources)?
 }
 
-/// The outer error is the host's, and may pass. The inner one is the source's.
-fn ask_parser(grammar: &Grammar, source: &[u8]) -> Result<Result<Outline, Unreadable>, Unreadable> {
-    let outline = match cfg!(test) {
+/// The outer error is the host's, and may pass. The inner one is a source's.
+fn ask_parser(
+    grammar: &Grammar,
+    sources: &[&[u8]],
+) -> Result<Result<Vec<Outline>, Unreadable>, Unreadable> {
+    let outlines = match cfg!(test) {
         // A unit test's executable is not the judge.
-        true => walk::outline(grammar, source),
+        true => outlines(grammar, sources),
         false => {
-            let output = call_isolated(&[PARSER_ARGUMENT, grammar.name], source)
+            let request = postcard::to_stdvec(sources).expect("bytes can be encoded");
+            let output = call_isolated(&[PARSER_ARGUMENT, grammar.name], &request)
                 .map_err(|cause| Unreadable(format!("the parser did not start: {cause}")))?;
             postcard::from_bytes(&output.stdout).ok()
         }
     };
-    let source = source.to_vec();
-    let parsed = outline.map(|it| Outline { source, ..it });
-    Ok(parsed.ok_or_else(|| {
+    let Some(mut outlines) = outlines.filter(|it| it.len() == sources.len()) else {
         let seconds = TIME_LIMIT.as_secs();
-        Unreadable(format!(
+        return Ok(Err(Unreadable(format!(
             "the parser crashed, or needed more than {seconds} s or {MEMORY_LIMIT}"
-        ))
-    }))
+        ))));
+    };
+    for (outline, source) in outlines.iter_mut().zip(sources) {
+        outline.source = source.to_vec();
+    }
+    Ok(Ok(outlines))
+}
+
+fn outlines(grammar: &Grammar, sources: &[&[u8]]) -> Option<Vec<Outline>> {
+    (sources.iter().map(|it| walk::outline(grammar, it))).collect()
 }
 
 /// The other process's side of [`parse`].
 pub fn serve(grammar: &Grammar) -> ExitCode {
     let answer = || {
-        let mut source = Vec::new();
-        io::stdin().read_to_end(&mut source).ok()?;
+        let mut request = Vec::new();
+        io::stdin().read_to_end(&mut request).ok()?;
         isolate(TIME_LIMIT, MEMORY_LIMIT);
-        let bytes = postcard::to_stdvec(&walk::outline(grammar, &source)?).ok()?;
+        let sources: Vec<&[u8]> = postcard::from_bytes(&request).ok()?;
+        let bytes = postcard::to_stdvec(&outlines(grammar, &sources)?).ok()?;
         io::stdout().write_all(&bytes).ok()
     };
     answer().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

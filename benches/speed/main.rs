@@ -32,6 +32,7 @@ mod overhead;
 mod plain;
 mod real;
 mod scale;
+mod similar;
 mod stress;
 mod unit_tests;
 mod watch;
@@ -50,6 +51,7 @@ fn main() {
         ("compare", comparing::run),
         ("scale", scale::run),
         ("load", load::run),
+        ("similar", similar::run),
         ("stress", stress::run),
         ("watch", watch::run),
         ("live", live::run),

@@ -11,7 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["cli"],
     &["watch"],
     &["cluster", "lms"],
-    &["grade", "verify", "kit"],
+    &["grade", "verify", "kit", "similar"],
     &["stress"],
     &["judge", "report"],
     &["diagnose"],

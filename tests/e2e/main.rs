@@ -26,6 +26,7 @@ mod rules;
 mod sandbox;
 mod scaffold;
 mod shards;
+mod similar;
 mod snapshots;
 mod store;
 mod tasks;

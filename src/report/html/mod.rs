@@ -12,6 +12,7 @@ mod link;
 mod live;
 mod notes;
 mod overview;
+pub mod similar;
 #[cfg(test)]
 mod tests;
 

@@ -1,4 +1,4 @@
-//! Splits the name of a file into words, however it joins them.
+//! Splits the name of a file into words, however it joins them, and finds it in a text.
 
 use std::sync::LazyLock;
 
@@ -32,4 +32,13 @@ pub fn words(name: &str) -> Vec<Word> {
         Word { text, continues }
     };
     WORD.find_iter(&name).map(word).collect()
+}
+
+/// Each place where a text has this name of a file, and not a part of a longer one.
+pub fn mentions<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_in_name = |it: char| it.is_alphanumeric() || "_-.".contains(it);
+    let starts = text.match_indices(name).map(|it| it.0);
+    starts.filter(move |&at| {
+        !text[..at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name)
+    })
 }

@@ -14,6 +14,7 @@ mod parts;
 mod prepare;
 mod problem;
 mod program;
+mod public_message;
 mod runs;
 mod session;
 mod task;

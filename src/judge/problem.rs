@@ -1,7 +1,7 @@
 //! A problem with its tests read, and with what preparing it has found out.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -173,9 +173,15 @@ impl<'a> PreparedProblem<'a> {
             |case: &TestCase| CaseKey::new(case, self.output_limit(case, purpose), jury, purpose);
         let key = |case: &TestCase| match self.problem.task {
             TaskType::OutputOnly => key(case).named(&case.name),
-            _ => key(case),
+            _ => key(case).without(self.secret_data(case)),
         };
         self.cases.iter().map(key).collect()
+    }
+
+    /// The jury's files that this case's runs have, and that its message must not quote.
+    pub(super) fn secret_data(&self, case: &TestCase) -> &[PathBuf] {
+        let runner = self.problem.language_policy.test_runner.as_ref();
+        (runner.filter(|_| case.full_feedback)).map_or(&[], |it| &it.secret_data)
     }
 
     /// The most that the jury's programs use during a run.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::case::{finish_case, first_job, run_together};
+use super::public_message::{is_quoted, with_words_of};
 use super::{PreparedProblem, Session, TimeSlice};
 use crate::build::{Build, BuildError};
 use crate::diagnose::{ProgramFiles, explain_run, explain_test};
@@ -216,20 +217,15 @@ impl<'a> Runs<'a> {
             Vec::from_iter(shared.flat_map(|program| cases.iter().map(|&it| job(program, it))));
         let first_attempts =
             Mutex::new(run_together(session, problem, &jobs, stop, options.slice)?);
-        let run = |(position, &case): (usize, &usize)| {
-            let program = match &program {
-                Ok(program) => program,
-                Err(cause) => return Ok((CaseResult::new(Verdict::JudgeError, cause), None)),
-            };
-            let first = first_attempts
-                .lock()
-                .get_mut(position)
-                .and_then(Option::take);
-            if first.is_none() && options.slice.is_some_and(TimeSlice::is_over) {
-                return Err(Error::Cancelled);
-            }
-            let mut ran =
-                finish_case(session, problem, job(program, case), options.purpose, first)?;
+        let explained = |program: &Executable, case: usize, first| {
+            let job = first_job(
+                problem,
+                program,
+                &problem.cases[case],
+                self.limits,
+                options.purpose,
+            );
+            let mut ran = finish_case(session, problem, job, options.purpose, first)?;
             let test = ran.test.as_ref();
             match (test.and_then(|it| it.trace.as_ref()), &ran.stats) {
                 (Some(trace), _) => {
@@ -245,6 +241,26 @@ impl<'a> Runs<'a> {
                     );
                 }
                 (None, None) => {}
+            }
+            Ok::<_, Error>(ran)
+        };
+        let run = |(position, &case): (usize, &usize)| {
+            let program = match &program {
+                Ok(program) => program,
+                Err(cause) => return Ok((CaseResult::new(Verdict::JudgeError, cause), None)),
+            };
+            let first = first_attempts
+                .lock()
+                .get_mut(position)
+                .and_then(Option::take);
+            if first.is_none() && options.slice.is_some_and(TimeSlice::is_over) {
+                return Err(Error::Cancelled);
+            }
+            let mut ran = explained(program, case, first)?;
+            let secret = problem.secret_data(&problem.cases[case]);
+            if !secret.is_empty() && !options.keeps_printed && is_quoted(&ran.result) {
+                let harmless = explained(&program.emptying(secret), case, None)?;
+                ran.result = with_words_of(ran.result, harmless.result);
             }
             if options.keeps_printed {
                 ran.keep_printed();

@@ -174,12 +174,14 @@ pub struct TestRunner {
     pub case_rules: Arc<dyn CaseRules>,
     /// The same problem with its cases.
     pub listed: OnceLock<Box<Problem>>,
-    /// `None` until the problem has its cases, as the two below are empty until then.
+    /// `None` until the problem has its cases, as the lists below are empty until then.
     pub list: Option<Arc<TestList>>,
     /// Relative to `unit/`: the files that hold tests, those that are inherited included.
     pub test_files: Vec<PathBuf>,
     /// Those of them that hold public tests and no others.
     pub public_files: Vec<PathBuf>,
+    /// The data files of `unit/` that no public test names.
+    pub secret_data: Vec<PathBuf>,
 }
 
 /// What a problem's settings make of its tests.

@@ -123,12 +123,13 @@ impl Executable {
                 bytes: std::mem::take(&mut file.bytes),
             });
         }
-        // A source can have its compiler copy any file into the executable.
+        // A source can have its compiler copy any file into the executable. A few bytes may be
+        // there by chance.
         for hidden in program
             .hidden
             .iter()
             .map(|it| it.bytes.trim_ascii())
-            .filter(|it| !it.is_empty())
+            .filter(|it| it.len() >= 8)
         {
             let is_built = |it: &&mut File| self.submitted.iter().all(|own| own.name != it.name);
             for file in program.files.iter_mut().filter(is_built) {
@@ -143,6 +144,13 @@ impl Executable {
         for file in program.submitted.iter_mut().filter(|it| is_hidden(it)) {
             file.bytes.clear();
         }
+        program
+    }
+
+    /// As [`Self::hiding`], and no runner is given them either.
+    pub fn emptying(&self, names: &[PathBuf]) -> Self {
+        let mut program = self.hiding(|it| names.contains(&it.name));
+        program.hidden.truncate(self.hidden.len());
         program
     }
 }

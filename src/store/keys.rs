@@ -365,6 +365,14 @@ impl CaseKey {
         Self((self.0, name).digest())
     }
 
+    /// For a case whose message comes from a run without these files.
+    pub fn without(self, files: &[std::path::PathBuf]) -> Self {
+        match Vec::from_iter(files.iter().map(|it| &**it)) {
+            names if names.is_empty() => self,
+            names => Self((self.0, &names[..]).digest()),
+        }
+    }
+
     /// Names how a given output was checked on the case: whether it earned anything, or else why not.
     pub fn checked_output(self, output: &Data) -> Key<Result<bool, String>> {
         key("checked output", (self.0, output).encode())

@@ -579,3 +579,49 @@ fn the_guard_fails_no_honest_code() {
             .has("ada", "AC", &[]);
     }
 }
+
+#[test]
+fn a_public_test_quotes_no_data_but_its_own() {
+    let file = tests(
+        "import p",
+        &[
+            (
+                "open",
+                "self.assertEqual(p.f(), open('open_answers.txt').read())",
+            ),
+            (
+                "closed",
+                "self.assertEqual(p.f(), open('answers.txt').read()[:2])",
+            ),
+        ],
+    );
+    let files = [
+        ("unit/test_p.py", &*file),
+        ("unit/open_answers.txt", "ok"),
+        ("unit/answers.txt", "ok, swordfish"),
+    ];
+    for contest in in_both("public = []", &files) {
+        let reading = |end| format!("def f(): return open('answers.txt').read(){end}");
+        contest
+            .submit("needs", "p.py", reading("[:2]"))
+            .submit("returns", "p.py", reading(""))
+            .submit(
+                "raises",
+                "p.py",
+                "def f(): raise OSError(open('answers.txt').read())",
+            )
+            .submit("wrong", "p.py", "def f(): return 'nope'")
+            .grade()
+            .has("returns", "WA", &["swordfish"]);
+        contest.replace("problems/p/problem.toml", "[]", "['test_open']");
+        let expected = [
+            ("needs", "AC", "", "AC AC"),
+            ("returns", "WA", "emptied", "WA WA"),
+            ("raises", "RTE", "OSError", "RTE RTE"),
+            ("wrong", "WA", "'nope'", "WA WA"),
+        ];
+        assert_results(&contest.grade(), &expected);
+        let pages = pages(&contest);
+        assert!(pages.contains("emptied") && !pages.contains("swordfish"));
+    }
+}

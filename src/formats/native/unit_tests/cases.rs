@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+use super::secret_data::secret_data;
 use crate::formats::native::assemble::add_cases;
 use crate::formats::native::case_file::CaseOptions;
 use crate::formats::problem_toml::{ProblemKeys, ProblemOptions, UnitTestKeys};
@@ -23,6 +24,8 @@ pub struct Settings {
     pub file: TomlFile,
     pub options: ProblemOptions,
     pub sources: Vec<TestSource>,
+    /// The files of `unit/` that are neither code nor settings.
+    pub data: Vec<PathBuf>,
 }
 
 impl fmt::Debug for Settings {
@@ -137,6 +140,16 @@ impl Settings {
             }
             files.extend(homes);
         }
+        let (shown, mut withheld): (Vec<_>, Vec<_>) =
+            (list.tests.iter().zip(&names)).partition(|it| is_public(it.1));
+        // The sets of a parametrised test share their source.
+        withheld.retain(|it| shown.iter().all(|other| other.0.name != it.0.name));
+        let withheld = Vec::from_iter(withheld.iter().map(|it| it.0));
+        let homes = Vec::from_iter(shown.iter().flat_map(|it| self.homes(it.0)));
+        let data = match self.options.reveal_tests {
+            true => Vec::new(),
+            false => secret_data(&self.data, &self.sources, &homes, &withheld),
+        };
         add_cases(
             problem,
             cases,
@@ -153,6 +166,7 @@ impl Settings {
             .as_mut()
             .expect("it has unit tests");
         runner.public_files = files.difference(&secret).cloned().collect();
+        runner.secret_data = data;
         runner.test_files = files.into_iter().collect();
         runner.list = Some(Arc::new(list));
         Ok(())

@@ -1,6 +1,7 @@
 //! `unit/`: the jury's unit tests, each of which is a case.
 
 mod cases;
+mod secret_data;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +14,7 @@ use crate::input::files::paths_in;
 use crate::input::names::{folded, shown, stem_of, text_of};
 use crate::input::toml_file::TomlFile;
 use crate::input::{LoadError, Warn};
-use crate::language::{family, is_installed_package};
+use crate::language::{family, is_build_file, is_header, is_installed_package};
 use crate::model::{
     Content, Digest, Framework, Language, Languages, Problem, ProgramFile, TEST_RUNNER_FOLDER,
     TestRunner,
@@ -68,6 +69,9 @@ pub fn add_runner(
     };
     let mut tests = jury.clone();
     tests.retain(|it| !adapter.is_support(&it.name));
+    let is_code = |name: &Path| language.is_source(name) || is_header(name) || is_build_file(name);
+    let data = tests.iter().map(|it| it.name.clone());
+    let data = data.filter(|it| !is_code(it)).collect();
     let folder = TestFolder {
         problem_id: &problem.id,
         dir: &dir,
@@ -115,11 +119,13 @@ pub fn add_runner(
             file: file.clone(),
             options: options.clone(),
             sources,
+            data,
         }),
         listed: OnceLock::new(),
         list: None,
         test_files: Vec::new(),
         public_files: Vec::new(),
+        secret_data: Vec::new(),
     });
     Ok(())
 }

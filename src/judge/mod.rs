@@ -5,6 +5,7 @@ mod case;
 mod compile_errors;
 mod constant_answer;
 mod diagnosis;
+mod doubt;
 mod events;
 mod grader;
 mod hidden;

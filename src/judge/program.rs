@@ -6,7 +6,7 @@ use super::compile_errors::{first_error, note_syntax_errors, public_errors};
 use super::grader::grade_group;
 use super::parts::Parts;
 use super::runs::Answer;
-use super::{Event, Options, PreparedProblem, Session};
+use super::{Event, Options, PreparedProblem, Session, doubt};
 use crate::build::{BuildError, Source};
 use crate::diagnose::plain_error;
 use crate::error::{Error, Result};
@@ -159,6 +159,7 @@ pub fn judge_program(
                 ..result
             };
             note_syntax_errors(&mut result);
+            (result.errors).extend(doubt::causes_for_author(&result.cases));
         }
     }
     if options.planned {

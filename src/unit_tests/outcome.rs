@@ -54,6 +54,8 @@ pub enum Outcome {
     Skipped,
     /// A source of the submission's has a syntax error. The message is safe to show to its author.
     Uncompiled,
+    /// The test has a mistake that no submission could make up for.
+    Broken,
     /// The judge cannot tell.
     Unknown,
 }

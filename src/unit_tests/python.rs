@@ -70,7 +70,7 @@ impl Adapter for Python {
         let mut runner = runner_files!("python/":
             "judge_main.py", "judge_job.py", "judge_guard.py", "judge_report.py", "judge_imports.py",
             "judge_process.py", "judge_state.py", "judge_framework.py", "judge_run.py", "judge_list.py",
-            "judge_compile.py", "judge_stand_in.py"
+            "judge_compile.py", "judge_stand_in.py", "judge_typos.py"
         );
         let (name, own) = match self {
             Self::Pytest => ("pytest", runner_files!("python/": "judge_pytest.py")),

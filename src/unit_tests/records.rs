@@ -291,6 +291,7 @@ fn report(fields: &[&str], is_importing: bool) -> Option<Report> {
         outcome: match outcome {
             "passed" if !is_importing => Outcome::Passed,
             "uncompiled" if is_importing => Outcome::Uncompiled,
+            "broken" if !is_importing => Outcome::Broken,
             "failed" => Outcome::Failed,
             "skipped" => Outcome::Skipped,
             _ => Outcome::Error,

@@ -8,6 +8,7 @@ use bytesize::ByteSize;
 use super::{Job, Task, TaskOutput, TestEvidence};
 use crate::check::CheckerResult;
 use crate::error::Result;
+use crate::judge::doubt::BROKEN_TEST;
 use crate::judge::verdict::run_verdict;
 use crate::language::{c, family};
 use crate::model::{CaseResult, CheckerPoints, TestList, TestRunner, Trace, Verdict};
@@ -166,6 +167,7 @@ fn result_of(report: Report) -> CheckerResult {
             Verdict::WrongAnswer,
             format!("the test was skipped, which is no pass: {said}"),
         ),
+        (Outcome::Broken, _) => (Verdict::JudgeError, format!("{BROKEN_TEST}: {said}")),
         // As on Gradescope, a score that was set stays, whatever happens after it.
         (_, Some(fraction)) if fraction > 0.0 => {
             return CheckerResult {

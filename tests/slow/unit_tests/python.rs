@@ -625,3 +625,37 @@ fn a_public_test_quotes_no_data_but_its_own() {
         assert!(pages.contains("emptied") && !pages.contains("swordfish"));
     }
 }
+
+#[test]
+fn a_typo_in_a_test_is_pending_and_a_name_that_the_student_lacks_is_not() {
+    let typos = tests(
+        "import p",
+        &[
+            ("a", "self.assertEqual(p.f(), expcted)"),
+            ("b", "self.assertEqul(p.f(), 1)"),
+            ("c", "self.assertEqual(p.g(), 1)"),
+            ("d", "p.vandal(); self.assertEqual(p.f(), 1)"),
+        ],
+    );
+    let star = tests("from p import *", &[("e", "self.assertEqual(g(), 1)")]);
+    let files = [("unit/test_1.py", &*typos), ("unit/test_2.py", &*star)];
+    for contest in in_both("", &files) {
+        let source =
+            "import sys\ndef f(): return 1\ndef vandal(): del sys._getframe(1).f_globals['p']";
+        let ran = contest
+            .submit("ada", "p.py", source)
+            .judge(&["grade", "--json"]);
+        let expected = [("ada", "JE", "expcted", "JE JE RTE RTE RTE")];
+        assert_results(&ran.expect(3).report(), &expected);
+        contest.judge(&["report", "--feedback", "pages"]);
+        let page = contest.read("pages/ada.html");
+        assert!(page.contains("has a mistake") && !page.contains("expcted"));
+    }
+    if have_package("pytest") {
+        let file = "import p\ndef test_a(tmp_pth): assert p.f() == 1";
+        let contest = problem("framework = 'pytest'", &[("unit/test_p.py", file)]);
+        contest.submit("ada", "p.py", "def f(): return 1");
+        let ran = contest.judge(&["grade", "--json"]).expect(3);
+        ran.report().has("ada", "JE", &["tmp_pth"]);
+    }
+}

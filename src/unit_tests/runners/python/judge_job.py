@@ -36,6 +36,9 @@ class Job:
         # All that the tests import.
         self.libraries: list[str] = data.get("libraries", [])
         self.needs_namesake: bool = data.get("needs_namesake", False)
+        # No reference has shown that the tests can be passed.
+        self.is_unproven: bool = data.get("is_unproven", False)
+        self.typos: set[tuple[str, int, str]] = data.get("typos", set())
         self.uses_any: bool = data.get("uses_any", True)
         self.uses_mocks: bool = data.get("uses_mocks", True)
         self._marker = values("J")[0]

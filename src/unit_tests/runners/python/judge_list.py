@@ -15,6 +15,7 @@ from judge_job import JOB
 from judge_process import files_in, in_copy, refuse_processes, reset_files
 from judge_report import Report
 from judge_stand_in import LastResort, StandIn, Unknown
+from judge_typos import typos
 
 if TYPE_CHECKING:
     from judge_framework import Files
@@ -119,6 +120,8 @@ def main() -> None:
             "runner": [runner_code(name) for name in RUNNER],
             "codes": compiled.codes,
             "comparisons": compiled.comparisons,
+            "typos": set() if has_reference else typos(list(compiled.codes)),
+            "is_unproven": not has_reference,
             "uses_any": compiled.uses_any,
             "uses_mocks": compiled.uses_mocks,
             "libraries": sorted(compiled.imports),

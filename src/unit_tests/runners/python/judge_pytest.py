@@ -95,7 +95,11 @@ class Plugin:
             return
         error = call.excinfo.value
         if isinstance(node, pytest.Item):
-            self.problems.append(describe(error, isinstance(error, pytest.fail.Exception)))
+            report = describe(error, isinstance(error, pytest.fail.Exception))
+            is_unset = call.when == "setup" and JOB.is_unproven and not report.frames
+            if is_unset and isinstance(error, pytest.FixtureLookupError):
+                report = Report("broken", f"there is no fixture called {error.argname}")
+            self.problems.append(report)
         else:
             is_wrapped = isinstance(error, pytest.Collector.CollectError)
             cause = error.__cause__ if is_wrapped else None

@@ -63,6 +63,10 @@ def describe(error: BaseException, is_assertion: bool = False) -> Report:
     name, text = type(error).__name__, str(error).replace(JOB.root + os.sep, "")
     if is_assertion or isinstance(error, AssertionError):
         return Report("failed", compared(*stack[0], text) if stack else text or name, frames)
+    if type(error) in (NameError, AttributeError) and stack:
+        place = stack[0][:2]
+        if any(it[:2] == place and f"'{it[2]}'" in text for it in JOB.typos):
+            return Report("broken", f"{name}: {text}", frames)
     if isinstance(error, SystemExit):
         return Report("error", "it called exit() before the test had finished", frames)
     if isinstance(error, EOFError) and text == "EOF when reading a line":

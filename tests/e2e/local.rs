@@ -211,3 +211,19 @@ fn check_leaves_out_no_test_that_may_be_the_programs() {
     ran.expect(2).record(&mut transcript);
     snapshot!(transcript);
 }
+
+#[test]
+fn a_misnamed_answer_is_refused_with_both_names() {
+    for (place, flags) in [("", &[][..]), ("tests/", &[]), ("t/", &["--tests", "t"])] {
+        let folder = folder(&[("b.c", ""), ("b1.out", "")]);
+        for (name, text) in [("1.in", "1 2\n"), ("1.out", "3\n"), ("3.in", "1 1\n")] {
+            folder.write(format!("{place}{name}"), text);
+        }
+        let check = || folder.judge(&[&["check", "sol"], flags].concat());
+        check().expect(0);
+        folder.write(format!("{place}03.out"), "5\n");
+        check()
+            .expect(2)
+            .says(&["no answer for 3.in", "no input for 03.out"]);
+    }
+}

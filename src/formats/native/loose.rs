@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::assemble::{add_cases, empty_problem, languages_as_built};
 use super::case_file::CaseOptions;
 use super::cases::{self, Scan, lacks_answer};
-use super::pairing::names_one_test;
+use super::pairing::{Part, classify, names_one_test};
 use crate::formats::problem_toml::{ProblemKeys, ProblemOptions};
 use crate::formats::settings::Settings;
 use crate::input::files::paths_in;
@@ -51,6 +51,10 @@ pub fn loose_problem(
 ) -> Result<LooseProblem, LoadError> {
     let options = options(settings, limits)?;
     let cases = cases::cases(tests, Scan::Loose, &[], &options, &mut drop)?;
+    if cases.iter().any(|it| lacks_answer(&it.0)) {
+        let (_, unpaired) = cases::cases_if_any(tests, Scan::Loose, &options)?;
+        refuse_misnamed(tests, &cases, &unpaired, answers)?;
+    }
     without_unanswered(tests, cases, answers, &options, settings)
 }
 
@@ -80,7 +84,7 @@ pub fn tests_beside(
         .filter(|it| it.is_dir() && TEST_FOLDERS.contains(&&*folded(&folder_name(it))));
 
     let mut found: Vec<(PathBuf, Cases)> = Vec::new();
-    let mut lone = Cases::new();
+    let (mut lone, mut strays) = (Cases::new(), Vec::new());
     for (place, scan) in [(dir, Scan::Shallow)]
         .into_iter()
         .chain(folders.map(|it| (&**it, Scan::Loose)))
@@ -90,9 +94,9 @@ pub fn tests_beside(
         let has_letters = own.len() == 1
             && cases
                 .iter()
-                .any(|it| is_for(&own, &without_test_folder(&it.0)));
-        let is_others = |case: &Case| {
-            let case = without_test_folder(case);
+                .any(|it| is_for(&own, &without_test_folder(&it.0.name)));
+        let is_others = |name: &str| {
+            let case = without_test_folder(name);
             let letter = case.chars().take(1).collect::<String>();
             !is_for(&own, &case)
                 && (names.iter().any(|name| is_for(name, &case))
@@ -105,7 +109,9 @@ pub fn tests_beside(
                 some_of(&unpaired)
             ));
         }
-        let others = cases.extract_if(.., |it| is_others(&it.0));
+        let is_own = |file: &String| classify(file).is_some_and(|it| !is_others(&it.0));
+        strays.extend(unpaired.into_iter().filter(is_own));
+        let others = cases.extract_if(.., |it| is_others(&it.0.name));
         let others: Vec<String> = others.map(|it| it.0.name.to_string()).collect();
         if !others.is_empty() {
             warn(format!(
@@ -143,7 +149,34 @@ pub fn tests_beside(
         }
         cases.push((case, own));
     }
+    refuse_misnamed(&place, &cases, &strays, answers)?;
     without_unanswered(&place, cases, answers, &options, settings)
+}
+
+/// An input with no answer is only run, so a wrong program would pass where an answer is misnamed.
+fn refuse_misnamed(
+    dir: &Path,
+    cases: &Cases,
+    unpaired: &[String],
+    answers: Answers,
+) -> Result<(), LoadError> {
+    let lacking = cases.iter().filter(|it| lacks_answer(&it.0));
+    let inputs = Vec::from_iter(
+        lacking
+            .filter_map(|it| it.0.input_file())
+            .map(|it| folder_name(it)),
+    );
+    let is_answer = |name: &&String| classify(name).is_some_and(|it| it.1 == Part::Answer);
+    let orphans = Vec::from_iter(unpaired.iter().filter(is_answer).cloned());
+    if answers == Answers::Optional || inputs.is_empty() || orphans.is_empty() {
+        return Ok(());
+    }
+    let cause = format!(
+        "there is no answer for {}, and no input for {}: give them matching names, or move one away",
+        some_of(&inputs),
+        some_of(&orphans)
+    );
+    Err(LoadError::new(dir, cause))
 }
 
 /// Build tools too have files that end in `.in`.
@@ -167,12 +200,11 @@ fn is_for(program: &str, case: &str) -> bool {
 }
 
 /// The part of a case's name that may say whose it is, folded: `sum` for `Test01/SUM`.
-fn without_test_folder(case: &Case) -> String {
+fn without_test_folder(case: &str) -> String {
     let inner = case
-        .name
         .split_once('/')
         .filter(|(folder, _)| names_one_test(folder));
-    folded(inner.map_or(&case.name, |(_, name)| name))
+    folded(inner.map_or(case, |(_, name)| name))
 }
 
 /// For a stress test with no problem around it. Its one case is the generator's smallest.

@@ -6,6 +6,7 @@ use super::prebuilt::{self, why_not_executable};
 use super::recipe::{PENDING, is_compiled};
 use super::{BuildError, Source};
 use crate::error::Error;
+use crate::language::messages::refused_memory;
 use crate::language::{Recipe, family, jvm};
 use crate::model::{BuildSystem, Language, Rejection, SandboxKind};
 use crate::run::{Collect, Input, OUTPUT, Pool, Reservation, Run, RunOutput, exit, host, tool};
@@ -200,6 +201,12 @@ fn failure(source: &Source, output: &RunOutput, sandbox: SandboxKind) -> BuildEr
     let lacks_space = disk_is_full && mentions("space left on device");
     if was_starved || was_killed || lacks_space {
         return Error::Host(format!("the host could not finish compiling: {message}")).into();
+    }
+    // An error that the compiler finds in the source is the source's under any limit.
+    let lacks_memory = errors.is_empty() || refused_memory(&message).is_some_and(mentions);
+    if let Some(hard) = host::allocation_limits().filter(|_| lacks_memory && stats.killed.is_none())
+    {
+        return Error::Host(format!("{}: {hard}: {message}", host::LIMITED_MEMORY)).into();
     }
     let system = source.runtime.language().and_then(Language::build_system);
     if system == Some(BuildSystem::CMake) && stats.exit == Exit::Code(PENDING) {

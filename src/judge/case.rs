@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use super::task::{Job, TaskOutput, TestEvidence};
 use super::verdict::{exec_verdict, with_cause};
-use super::{PreparedProblem, Session, TimeSlice};
+use super::{PreparedProblem, Session, TimeSlice, doubt};
 use crate::check::{
     CheckContext, CheckerResult, check_exit_code, check_output, check_side_effects, compare,
 };
@@ -158,6 +158,9 @@ pub(super) fn finish_case(
                 ran.result.message
             );
             ran.result.message = message.trim_start().to_owned();
+        }
+        if let Some(cause) = doubt::of_ulimit(&ran, &program.runtime, limits) {
+            return Err(Error::Host(cause));
         }
         if let (Verdict::RuntimeError, Runtime::Language(toolchain)) =
             (ran.result.verdict, &program.runtime)

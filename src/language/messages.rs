@@ -147,6 +147,16 @@ pub fn missing_dependency(stderr: &str) -> Option<&str> {
     stderr.lines().next().filter(|_| signs.is_match(stderr))
 }
 
+/// The words with which a tool says that it got no memory, or no stack for a thread.
+pub fn refused_memory(text: &str) -> Option<&str> {
+    let signs = pattern!(concat!(
+        "(?i)out ?of ?memory|MemoryError|bad_alloc|memory exhausted|insufficient memory",
+        "|allocation (?:of .* )?fail|(?:cannot|could not|unable to|failed to) (?:allocate|reserve|map|mmap)",
+        "|(?:new|native|spawn|create) thread|pthread_create|Resource temporarily unavailable",
+    ));
+    signs.find(text).map(|it| it.as_str())
+}
+
 pub fn reports_refused_process(stderr: &str) -> bool {
     pattern!("fork|subprocess|multiprocessing|Cannot run program|spawn").is_match(stderr)
         && pattern!("not permitted|Cannot fork|EPERM").is_match(stderr)

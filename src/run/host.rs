@@ -92,12 +92,22 @@ fn ulimit_warning(problems: &[&Problem]) -> Option<String> {
     let limits = Vec::from_iter(limits.map(|it| it.description));
     (!limits.is_empty()).then(|| {
         format!(
-            "this shell has hard limits that can give a correct program CE, RTE or MLE: {}. Grade \
+            "this shell has hard limits that can fail a correct program: {}. Grade \
              where they are higher",
             limits.join(", ")
         )
     })
 }
+
+/// The hard limits under which an allocation can fail though the program keeps to its own limit,
+/// since what is only reserved counts towards them. `None` if there is none.
+pub fn allocation_limits() -> Option<String> {
+    let all = ulimits(Ulimits::current(), ByteSize(0)).into_iter();
+    let set = all.filter(|it| ["v", "d"].contains(&it.flag));
+    Some(Vec::from_iter(set.map(|it| it.description)).join(", ")).filter(|it| !it.is_empty())
+}
+
+pub const LIMITED_MEMORY: &str = "a hard limit on the judge's memory may have caused a failure";
 
 /// How a failed write is worded. A compiler reports the signal that killed its child, many runtimes
 /// ignore SIGXFSZ, and Go and Node have their own texts for an errno.

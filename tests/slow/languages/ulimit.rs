@@ -1,6 +1,6 @@
-//! A hard `ulimit -f` is the host's fault, however a runtime words it, and if it says nothing.
+//! A hard `ulimit` is the host's fault, however a runtime words it, and if it says nothing.
 
-use crate::common::{Contest, Ran, have};
+use crate::common::{Contest, Ran, c, have};
 
 /// Each program writes 6 MiB, and then its answer.
 fn assert_judge_error_under(kibibytes: u32, extension: &str, programs: &[(&str, &str)]) {
@@ -58,4 +58,42 @@ fn in_java() {
         let file = printing_to(r#"new java.io.PrintStream("q.out")"#);
         assert_judge_error_under(5000, "java", &[("stdout", &stdout), ("file", &file)]);
     }
+}
+
+#[test]
+fn what_a_limit_on_memory_may_have_caused_is_pending_and_nothing_else() {
+    if !have("python3") || !have("javac") {
+        return;
+    }
+    let contest = Contest::expecting_ok("time_limit = 10");
+    let reserves =
+        r#"for (int i = 0; i < 20; i++) *(volatile char *)malloc(200 << 20) = 1; puts("ok");"#;
+    let java = r#"class A { public static void main(String[] a) { System.out.println("ok"); } }"#;
+    contest
+        .submit("c", "p.c", c(reserves))
+        .submit(
+            "python",
+            "p.py",
+            "x = [bytes(200 << 20) for _ in range(20)]; print('ok')",
+        )
+        .submit("java", "p.java", java)
+        .submit("typo", "p.c", "int main() { return x; }")
+        .submit("divides", "p.py", "1 / 0")
+        .submit("wrong", "p.c", c(r#"puts("no");"#));
+    for (flag, pending) in [("v", &["c", "python", "java"][..]), ("d", &["c", "python"])] {
+        let command = format!("ulimit -{flag} 1500000 && judge grade --json --jobs 1");
+        let report = Ran::of(&mut contest.shell(&command)).expect(3).report();
+        for name in pending {
+            report.has(name, "JE", &[&format!("ulimit -H{flag}")]);
+        }
+        report
+            .has("typo", "CE", &[])
+            .has("divides", "RTE", &[])
+            .has("wrong", "WA", &[]);
+    }
+    contest
+        .grade()
+        .has("c", "AC", &[])
+        .has("python", "AC", &[])
+        .has("java", "AC", &[]);
 }

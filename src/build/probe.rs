@@ -51,6 +51,7 @@ pub(super) fn probe(toolchain: &Toolchain, limits: ToolLimits) -> Result<Source,
         }],
         entry: None,
         may_stand_alone: false,
+        data_beside: Vec::new(),
         name: None,
         left_out: Vec::new(),
     };

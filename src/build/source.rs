@@ -53,6 +53,8 @@ pub struct Source {
     pub is_archive: bool,
     /// What was handed in, and is no part of it.
     left_out: Vec<PathBuf>,
+    /// See [`Program::data_beside`].
+    data_beside: Vec<PathBuf>,
     /// The program's name, and the file or class that is stated.
     start_hints: (String, Option<String>),
     /// It is a checker, validator or the like.
@@ -172,6 +174,7 @@ impl Source {
             originals,
             is_archive,
             left_out: program.left_out.clone(),
+            data_beside: program.data_beside.clone(),
             start_hints: (name, program.entry.clone()),
             is_tool: false,
             name: None,
@@ -304,12 +307,27 @@ impl Source {
         trusted.map(|it| it.0).collect()
     }
 
-    /// Names the files that are too large or too many to be copied into each run's working folder.
-    pub(super) fn files_left_out(&self) -> Option<String> {
+    /// The files that are too large or too many to be copied into each run's working folder.
+    pub fn uncopied(&self) -> impl Iterator<Item = &Path> {
         let copied: HashSet<_> = (working_files(&self.files).map(|it| &it.name)).collect();
-        let left_out = (self.files.iter()).filter(|it| !copied.contains(&it.name));
-        let names = left_out.map(|it| text::visible(it.name.as_os_str().as_encoded_bytes()));
-        (self.files.len() > copied.len().max(1)).then(|| text::at_most(3, names))
+        let names = (self.files.iter().map(|it| &it.name)).filter(|_| self.files.len() > 1);
+        names.filter(move |it| !copied.contains(it)).map(|it| &**it)
+    }
+
+    pub(super) fn files_left_out(&self) -> Option<String> {
+        let names = Vec::from_iter(
+            self.uncopied()
+                .map(|it| text::visible(it.as_os_str().as_encoded_bytes())),
+        );
+        (!names.is_empty()).then(|| text::at_most(3, names))
+    }
+
+    /// What was handed in with it or beside it, and is no part of it.
+    pub fn not_taken(&self) -> impl Iterator<Item = &Path> {
+        self.left_out
+            .iter()
+            .chain(&self.data_beside)
+            .map(|it| &**it)
     }
 
     /// The contestant's own text files, for reports.

@@ -149,9 +149,20 @@ impl<'a> Assigner<'a> {
                     ..other.clone()
                 };
                 let read = self.with_neighbours(&entry, entries, problem);
-                if let Some(read) = read.filter(|it| it.parts.len() > 1) {
-                    attempt.program = read.program;
-                    used.extend(read.parts);
+                match (read, &mut attempt.program) {
+                    (Some(read), program) if read.parts.len() > 1 => {
+                        *program = read.program;
+                        used.extend(read.parts);
+                    }
+                    (
+                        Some(HandIn {
+                            program: Ok(read), ..
+                        }),
+                        Ok(program),
+                    ) => {
+                        program.data_beside = read.data_beside;
+                    }
+                    _ => {}
                 }
             }
         }
@@ -295,10 +306,15 @@ impl<'a> Assigner<'a> {
             return None;
         }
         parts.push(path);
-        let program = match parts.len() {
+        let mut program = match parts.len() {
             1 => contestants_program(path, &entry.dir, problem, languages),
             _ => loose_program(path, &parts, problem, languages),
         };
+        if let (Ok(program), true) = (&mut program, path.is_file()) {
+            let is_data = |it: &&&Path| !parts.contains(it) && languages.of_file(it).is_none();
+            let data = loose.iter().filter(is_data);
+            program.data_beside = data.map(|it| folder_name(it).into()).collect();
+        }
         Some(HandIn::new(problem, path, program).of_parts(&parts))
     }
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::case::{finish_case, first_job, run_together};
 use super::public_message::{is_quoted, with_words_of};
-use super::{PreparedProblem, Session, TimeSlice};
+use super::{PreparedProblem, Session, TimeSlice, doubt};
 use crate::build::{Build, BuildError};
 use crate::diagnose::{ProgramFiles, explain_run, explain_test};
 use crate::error::{Error, Result};
@@ -53,6 +53,7 @@ pub(super) struct Runs<'a> {
     problem: &'a PreparedProblem<'a>,
     build: &'a Build,
     files: ProgramFiles,
+    withheld: Vec<String>,
     limits: RunLimits,
     options: Options<'a>,
     key: RunKey,
@@ -116,6 +117,7 @@ impl<'a> Runs<'a> {
             problem,
             build,
             files: ProgramFiles::of(&build.source),
+            withheld: doubt::withheld_files(problem.problem, &build.source),
             limits,
             options,
             key,
@@ -145,10 +147,11 @@ impl<'a> Runs<'a> {
         self.execute(&Vec::from_iter(cases.iter().copied().filter(is_new)), false)
     }
 
-    /// Programs with other file names share it, so it gets this one's only here.
+    /// Programs with other file names or neighbours share it, so this one's count only here.
     fn result(&self, key: &CaseKey) -> CaseResult {
         let mut result = self.known[key].0.clone();
         self.files.rename(&mut result);
+        doubt::note_withheld_file(&mut result, &self.withheld);
         result
     }
 

@@ -97,6 +97,10 @@ fn find(causes: &[Cause], headline: &str) -> Option<(DiagnosisKind, &'static str
     causes.iter().find(fits).map(|cause| (cause.0, cause.1))
 }
 
+pub fn is_missing_file(line: &str) -> bool {
+    find(AT_RUN_TIME, line).is_some_and(|it| it.0 == MissingFile)
+}
+
 /// `code` is the contestant's line at which it happened.
 pub fn at_run_time(error: &Trace, code: &str) -> Option<(DiagnosisKind, &'static str)> {
     let Trace {

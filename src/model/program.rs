@@ -16,6 +16,8 @@ pub struct Program {
     pub files: Vec<ProgramFile>,
     /// What was handed in with them, and is not taken.
     pub left_out: Vec<PathBuf>,
+    /// The names of the data that lies beside a lone source, and is not taken.
+    pub data_beside: Vec<PathBuf>,
     /// The file (for Java, the class) to start from, where that was stated.
     pub entry: Option<String>,
     /// It is built without the included sources if it does not build with them. A reference may

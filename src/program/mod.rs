@@ -174,6 +174,7 @@ pub fn jury_program(path: &Path, languages: &Languages) -> Result<Program, Strin
         files: list_files(path, LinkPolicy::Anywhere).map_err(|invalid| invalid.reason)?,
         entry: None,
         may_stand_alone: false,
+        data_beside: Vec::new(),
         name: None,
         left_out: Vec::new(),
     })
@@ -233,6 +234,7 @@ fn unstarted(
         files,
         entry: None,
         may_stand_alone: false,
+        data_beside: Vec::new(),
         name,
         left_out: Vec::new(),
     }

@@ -97,6 +97,7 @@ pub(super) fn read_outputs(
         files,
         entry: None,
         may_stand_alone: false,
+        data_beside: Vec::new(),
         name: None,
         left_out: Vec::new(),
     })

@@ -438,6 +438,7 @@ fn fingerprint_with(
         name: _,
         // It follows from the files.
         may_stand_alone: _,
+        data_beside: _,
     } = program;
     let language = fields! { "language": kind.language_id() };
     let files = fields! { "files": files, "contents": contents, "entry": entry };

@@ -406,3 +406,29 @@ fn ordinary_clutter_leaves_nothing_pending_and_another_problem_hides_no_library(
         ["queue queue.py AC", "sum sum.py AC"]
     );
 }
+
+#[test]
+fn a_failure_for_want_of_a_file_that_was_left_out_is_pending() {
+    let contest = Contest::expecting_ok("");
+    let reading = |name: &str| format!("print(open('{name}').read(2))");
+    contest
+        .submit("beside", "p.py", reading("p.txt"))
+        .submit("beside", "p.txt", "ok")
+        .submit("forgot", "p.py", reading("p.txt"))
+        .submit("other", "p.py", reading("map.txt"))
+        .submit("other", "p.txt", "ok")
+        .submit("trial", "p.py", reading("input.txt"))
+        .submit("trial", "input.txt", "ok")
+        .submit("large", "p/main.py", reading("table.bin"))
+        .submit("large", "p/table.bin", vec![0; 33 << 20]);
+    for _ in ["run", "stored"] {
+        let report = contest.judge(&["grade", "--json"]).expect(3).report();
+        report
+            .has("beside", "JE", &["left out", "p.txt"])
+            .contains("beside", "/errors/0/message", "left out")
+            .has("large", "JE", &["table.bin"])
+            .has("forgot", "RTE", &[])
+            .has("other", "RTE", &[])
+            .has("trial", "RTE", &[]);
+    }
+}

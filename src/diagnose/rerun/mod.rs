@@ -309,6 +309,7 @@ impl Rerun<'_> {
                 kind: ProgramKind::Source(toolchain.language.clone()),
                 files: own.chain(added).collect(),
                 may_stand_alone: false,
+                data_beside: Vec::new(),
                 name: None,
                 left_out: Vec::new(),
                 entry: (self.entry.map(str::to_owned))

@@ -99,6 +99,7 @@ impl ProgramReader<'_> {
             Program {
                 path: path.to_owned(),
                 may_stand_alone: false,
+                data_beside: Vec::new(),
                 name: None,
                 left_out: Vec::new(),
                 entry: entry.filter(|_| sources.len() > 1),

@@ -90,6 +90,7 @@ pub fn program(
         left_out: Vec::new(),
         entry: None,
         may_stand_alone: false,
+        data_beside: Vec::new(),
     };
     Ok(with_included(program, &problem.id, policy))
 }

@@ -516,7 +516,12 @@ fn cleaned(raw: Vec<u8>, name: &Path, runtime: &Runtime) -> Vec<u8> {
                 || name.extension().is_none()
                 || family(&toolchain.language).is_header(name) =>
         {
-            text::clean_source(&raw)
+            let clean = text::clean_source(&raw);
+            let language = &toolchain.language;
+            let recoded = language
+                .is_source(name)
+                .then(|| family(language).recoded(&clean));
+            recoded.flatten().map_or(clean, Cow::Owned)
         }
         Runtime::Prebuilt
             if raw

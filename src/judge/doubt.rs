@@ -5,8 +5,8 @@ use crate::build::Source;
 use crate::diagnose::plain_error;
 use crate::input::names::{extension_of, folder_name, shown, stem_of};
 use crate::input::words::mentions;
-use crate::language::{causes, messages, read_crash};
-use crate::model::{CaseResult, Diagnosis, Problem, RunLimits, Verdict};
+use crate::language::{causes, family, messages, read_crash};
+use crate::model::{CaseResult, Diagnosis, Problem, Rejection, RunLimits, Verdict};
 use crate::run::Runtime;
 use crate::run::host::{self, LIMITED_MEMORY};
 use crate::sandbox::Exit;
@@ -88,4 +88,18 @@ pub(super) fn note_withheld_file(result: &mut CaseResult, withheld: &[String]) {
         result.verdict = Verdict::JudgeError;
         result.message = format!("{LEFT_OUT}: {}", shown(name));
     }
+}
+
+/// Why a source that was rejected is pending, if its language sees a reason.
+pub(super) fn of_rejection(
+    problem: &Problem,
+    source: &Source,
+    rejection: &Rejection,
+) -> Option<&'static str> {
+    let (language, policy) = (source.runtime.language()?, &problem.language_policy);
+    let allows = |id: &str| {
+        let has = |ids: &Vec<String>| ids.iter().any(|it| it == id);
+        !has(&policy.excluded) && policy.allowed.as_ref().is_none_or(has)
+    };
+    family(language).doubt(language, &source.files, rejection, &allows)
 }

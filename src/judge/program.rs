@@ -92,7 +92,12 @@ pub fn judge_program(
     let parts = match (build, &candidate.source) {
         (Ok(build), _) => Ok(Parts::whole(problem, build)),
         (Err(BuildError::Rejected(rejection)), Ok(source)) if candidate.submission.is_some() => {
-            Parts::by_file(session, problem, source)?.ok_or(BuildError::Rejected(rejection))
+            match doubt::of_rejection(problem.problem, source, &rejection) {
+                Some(cause) => Err(BuildError::Ambiguous(cause.into())),
+                None => {
+                    Parts::by_file(session, problem, source)?.ok_or(BuildError::Rejected(rejection))
+                }
+            }
         }
         (Err(error), _) => Err(error),
     };

@@ -57,6 +57,22 @@ pub trait Family: Sync {
         false
     }
 
+    /// A source in an old encoding as UTF-8, where the choice of encoding cannot change the program.
+    fn recoded(&self, _source: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Why a rejected program may well compile for its author. `allows` is asked about a language's id.
+    fn doubt(
+        &self,
+        _: &Language,
+        _files: &[File],
+        _: &Rejection,
+        _allows: &dyn Fn(&str) -> bool,
+    ) -> Option<&'static str> {
+        None
+    }
+
     /// The name that the compiler demands for a source.
     fn file_name(
         &self,

@@ -104,6 +104,31 @@ impl Family for Jvm {
         })
     }
 
+    /// On Windows, `javac` before 18 reads the system's code page.
+    fn recoded(&self, source: &[u8]) -> Option<Vec<u8>> {
+        if *self != Self::Java || str::from_utf8(source).is_ok() {
+            return None;
+        }
+        let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(source);
+        let outline = self.outline(text.as_bytes()).ok()??;
+        let is_plain = outline.tokens.iter().all(|it| outline.text(it).is_ascii());
+        is_plain.then(|| text.into_owned().into_bytes())
+    }
+
+    fn doubt(
+        &self,
+        _: &Language,
+        _: &[File],
+        rejection: &Rejection,
+        _: &dyn Fn(&str) -> bool,
+    ) -> Option<&'static str> {
+        let is_encoding = |it: &Trace| it.headline.starts_with("unmappable character");
+        (!rejection.errors.is_empty() && rejection.errors.iter().all(is_encoding)).then_some(
+            "a source is not in UTF-8, and the judge cannot tell which letters its code has: \
+             save it as UTF-8",
+        )
+    }
+
     fn archive_format(&self) -> Option<&'static super::ArchiveFormat> {
         (*self == Self::Java).then_some(&jar::JAR)
     }

@@ -148,6 +148,29 @@ impl Family for Python {
         language.id == VERSION_2
     }
 
+    /// A `print` statement alone is as often a beginner's slip in Python 3.
+    fn doubt(
+        &self,
+        language: &Language,
+        files: &[File],
+        rejection: &Rejection,
+        allows: &dyn Fn(&str) -> bool,
+    ) -> Option<&'static str> {
+        let is_old = |file: &File| {
+            let outline = self.outline(&file.bytes).ok().flatten().unwrap_or_default();
+            let mut words = outline.tokens.iter().map(|it| outline.text(it));
+            words.any(|it| ["raw_input", "xrange"].contains(&it))
+        };
+        let is_print = |it: &Trace| {
+            it.headline
+                .contains("Missing parentheses in call to 'print'")
+        };
+        let mut sources = files.iter().filter(|it| language.is_source(&it.name));
+        (rejection.errors.iter().any(is_print) && allows(VERSION_2) && sources.any(is_old)).then_some(
+            "it seems to be Python 2, and does not say so: start it with `#!/usr/bin/env python2`",
+        )
+    }
+
     fn apply(&self, option: &BuildOption, language: &mut Language) -> bool {
         matches!(option, BuildOption::IgnorePrompts)
             && language.id != VERSION_2

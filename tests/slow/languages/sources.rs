@@ -11,7 +11,7 @@ fn a_legacy_encoding_is_accepted_or_named() {
         ("node", "p.js", "//", "console.log('ok')", None),
         ("python3", "p.py", "# coding: cp1252\n#", "print('ok')", None),
         ("python3", "p.py", "#", "print('ok')", Some("UTF-8")),
-        ("javac", "p.java", "//", "class A {}", Some("UTF-8")),
+        ("javac", "p.java", "//", r#"class A { public static void main(String[] a) { System.out.println("ok"); } }"#, None),
         ("rustc", "p.rs", "//", "fn main() {}", Some("UTF-8")),
     ];
     let contest = Contest::expecting_ok("");
@@ -135,4 +135,23 @@ fn only_a_main_that_is_compiled_makes_a_file_another_program() {
         .submit("bob", "p/main.c", main)
         .submit("bob", "p/p.c", commented);
     contest.grade().has("ada", "AC", &[]).has("bob", "AC", &[]);
+}
+
+#[test]
+fn what_may_compile_for_its_author_is_pending() {
+    if !have("javac") || !have("python3") {
+        return;
+    }
+    let contest = Contest::expecting_ok("");
+    contest
+        .submit("latin", "p.java", b"class A { String s = \"caf\xe9\"; }")
+        .submit("old", "p.py", "for _ in xrange(1): print 'ok'")
+        .submit("slip", "p.py", "print 'ok'");
+    let grade = || contest.judge(&["grade", "--json"]).expect(3).report();
+    grade()
+        .has("latin", "JE", &["save it as UTF-8"])
+        .has("old", "JE", &["Python 2"])
+        .has("slip", "CE", &[]);
+    contest.write("problems/p/problem.toml", "exclude_languages = ['python2']");
+    grade().has("old", "CE", &[]);
 }

@@ -57,7 +57,7 @@ pub(super) fn unpack(
         let is_named = stem_of(&file.name).eq_ignore_ascii_case(problem_id);
         if is_notebook(&file.name) && !sources.contains(&inner) && (is_named || !has_program) {
             let json = content_of(file, usize::MAX).map_err(|it| unreadable(&file.name, &it))?;
-            match notebook_script(&json) {
+            match notebook_script(&json, sources.is_empty()) {
                 Ok((extension, script)) => {
                     *file = in_memory(&file.name.with_extension(extension), script.into_bytes())
                 }

@@ -296,3 +296,23 @@ fn clutter_changes_no_result() {
         report.has(&id, verdict, &[]);
     }
 }
+
+#[test]
+fn a_notebook_that_prints_nothing_answers_with_its_last_value() {
+    let contest = Contest::expecting_ok("");
+    let notebooks = [
+        ("value", ["x = 'o'\nx", "(x +\n 'k') # done"], "AC"),
+        ("prints", ["print('ok')", "1 + 1"], "AC"),
+        ("assigns", ["", "x = 'ok'"], "WA"),
+        ("silenced", ["", "'ok';"], "WA"),
+        ("nested", ["", "if True:\n  'ok'"], "WA"),
+    ];
+    for (name, cells, _) in notebooks {
+        let cells = cells.map(|it| json!({"cell_type": "code", "source": it}));
+        contest.submit(name, "p.ipynb", json!({"cells": cells}).to_string());
+    }
+    let report = contest.grade();
+    for (name, _, verdict) in notebooks {
+        report.has(name, verdict, &[]);
+    }
+}

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::input::names::extension_of;
 use crate::language::messages::pattern;
+use crate::language::syntax;
 
 pub const SCRIPT_EXTENSION: &str = "py";
 /// The cell magics whose body is still Python that runs once.
@@ -39,7 +40,8 @@ pub fn is_notebook(path: &Path) -> bool {
 }
 
 /// The script's extension and text. IPython's own lines, such as `%matplotlib` and `!pip`, do nothing.
-pub fn notebook_script(json: &[u8]) -> Result<(&'static str, String), String> {
+/// `is_alone` says that no other source could print for it.
+pub fn notebook_script(json: &[u8], is_alone: bool) -> Result<(&'static str, String), String> {
     let notebook: Notebook = serde_json::from_slice(&crate::text::clean_text(json))
         .map_err(|cause| format!("it is no Jupyter notebook: {cause}"))?;
     let language = notebook.metadata["kernelspec"]["language"].as_str();
@@ -71,7 +73,27 @@ pub fn notebook_script(json: &[u8]) -> Result<(&'static str, String), String> {
         script += &without_magics(&text);
         script.push('\n');
     }
-    Ok((SCRIPT_EXTENSION, script))
+    let printing = is_alone.then(|| printing_last_value(&script)).flatten();
+    Ok((SCRIPT_EXTENSION, printing.unwrap_or(script)))
+}
+
+/// A notebook that prints nothing has only its last value for an answer. In any other, a value is
+/// shown just for a look at it.
+fn printing_last_value(script: &str) -> Option<String> {
+    const STATEMENTS: [&str; 6] = ["pass", "del", "assert", "raise", "import", "from"];
+    let parsed = |text: &str| syntax::parse(&super::GRAMMAR, text.as_bytes()).ok();
+    let outline = parsed(script)?;
+    let prints = |it| ["print", "pprint", "stdout"].contains(&outline.text(it));
+    let last = outline.statements.last()?.clone();
+    let (before, value) = (&script[..last.start], &script[last.clone()]);
+    let is_shown = !outline.tokens.iter().any(prints)
+        && (before.is_empty() || before.ends_with('\n'))
+        && outline.tokens.last()?.range.end == last.end
+        && !STATEMENTS.contains(&outline.text(outline.tokens_in(last).first()?))
+        && !parsed(&format!("({value})\n"))?.has_errors;
+    is_shown.then(|| {
+        format!("{before}_ = ({value})\nif _ is not None and __name__ == '__main__': print(_)\n")
+    })
 }
 
 /// The code for a `%%writefile` cell. As in a notebook, later cells can import what it writes.

@@ -1,6 +1,6 @@
 //! The failures that may not be the program's own, and what its author is told of them.
 
-use super::task::TaskOutput;
+use super::task::{BROKEN_TEST, TaskOutput};
 use crate::build::Source;
 use crate::diagnose::plain_error;
 use crate::input::names::{extension_of, folder_name, shown, stem_of};
@@ -11,7 +11,6 @@ use crate::run::Runtime;
 use crate::run::host::{self, LIMITED_MEMORY};
 use crate::sandbox::Exit;
 
-pub(super) const BROKEN_TEST: &str = "a test of the jury's has a mistake";
 const LEFT_OUT: &str = "the program opens a file that the judge left out of its working folder";
 
 /// A program that needs a file of such a name does not read the case's input.

@@ -17,6 +17,7 @@ use interactive::Interactive;
 pub use interface::{Job, Task, TaskOutput, TestEvidence};
 use multi_pass::MultiPass;
 use output_only::OutputOnly;
+pub use unit_tests::BROKEN_TEST;
 use unit_tests::UnitTests;
 
 /// `build` builds one of the jury's programs.

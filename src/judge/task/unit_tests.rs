@@ -8,7 +8,6 @@ use bytesize::ByteSize;
 use super::{Job, Task, TaskOutput, TestEvidence};
 use crate::check::CheckerResult;
 use crate::error::Result;
-use crate::judge::doubt::BROKEN_TEST;
 use crate::judge::verdict::run_verdict;
 use crate::language::{c, family};
 use crate::model::{CaseResult, CheckerPoints, TestList, TestRunner, Trace, Verdict};
@@ -16,6 +15,7 @@ use crate::run::{Executable, Run, Worker};
 use crate::text;
 use crate::unit_tests::{Adapter, Ended, Outcome, Quote, Report, TestSource, Wanted, adapter};
 
+pub const BROKEN_TEST: &str = "a test of the jury's has a mistake";
 const MESSAGE_LIMIT: usize = 600;
 const STATEMENT_LIMIT: usize = 200;
 

@@ -6,7 +6,7 @@ use super::compile_errors::{first_error, note_syntax_errors, public_errors};
 use super::grader::grade_group;
 use super::parts::Parts;
 use super::runs::Answer;
-use super::{Event, Options, PreparedProblem, Session};
+use super::{Event, Options, PreparedProblem, Session, doubt};
 use crate::build::{BuildError, Source};
 use crate::diagnose::plain_error;
 use crate::error::{Error, Result};
@@ -92,7 +92,12 @@ pub fn judge_program(
     let parts = match (build, &candidate.source) {
         (Ok(build), _) => Ok(Parts::whole(problem, build)),
         (Err(BuildError::Rejected(rejection)), Ok(source)) if candidate.submission.is_some() => {
-            Parts::by_file(session, problem, source)?.ok_or(BuildError::Rejected(rejection))
+            match doubt::of_rejection(problem.problem, source, &rejection) {
+                Some(cause) => Err(BuildError::Ambiguous(cause.into())),
+                None => {
+                    Parts::by_file(session, problem, source)?.ok_or(BuildError::Rejected(rejection))
+                }
+            }
         }
         (Err(error), _) => Err(error),
     };
@@ -159,6 +164,7 @@ pub fn judge_program(
                 ..result
             };
             note_syntax_errors(&mut result);
+            (result.errors).extend(doubt::causes_for_author(&result.cases));
         }
     }
     if options.planned {

@@ -365,6 +365,14 @@ impl CaseKey {
         Self((self.0, name).digest())
     }
 
+    /// For a case whose message comes from a run without these files.
+    pub fn without(self, files: &[std::path::PathBuf]) -> Self {
+        match Vec::from_iter(files.iter().map(|it| &**it)) {
+            names if names.is_empty() => self,
+            names => Self((self.0, &names[..]).digest()),
+        }
+    }
+
     /// Names how a given output was checked on the case: whether it earned anything, or else why not.
     pub fn checked_output(self, output: &Data) -> Key<Result<bool, String>> {
         key("checked output", (self.0, output).encode())
@@ -430,6 +438,7 @@ fn fingerprint_with(
         name: _,
         // It follows from the files.
         may_stand_alone: _,
+        data_beside: _,
     } = program;
     let language = fields! { "language": kind.language_id() };
     let files = fields! { "files": files, "contents": contents, "entry": entry };

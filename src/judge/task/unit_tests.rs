@@ -15,6 +15,7 @@ use crate::run::{Executable, Run, Worker};
 use crate::text;
 use crate::unit_tests::{Adapter, Ended, Outcome, Quote, Report, TestSource, Wanted, adapter};
 
+pub const BROKEN_TEST: &str = "a test of the jury's has a mistake";
 const MESSAGE_LIMIT: usize = 600;
 const STATEMENT_LIMIT: usize = 200;
 
@@ -166,6 +167,7 @@ fn result_of(report: Report) -> CheckerResult {
             Verdict::WrongAnswer,
             format!("the test was skipped, which is no pass: {said}"),
         ),
+        (Outcome::Broken, _) => (Verdict::JudgeError, format!("{BROKEN_TEST}: {said}")),
         // As on Gradescope, a score that was set stays, whatever happens after it.
         (_, Some(fraction)) if fraction > 0.0 => {
             return CheckerResult {

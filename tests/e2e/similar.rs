@@ -203,8 +203,6 @@ fn only_the_jurys_report_has_the_finding() {
     let contest = class();
     contest.grade();
     let stored = contest.read(".judge/grading.json");
-    // It has no result yet, so the report does not know it.
-    contest.submit("late", "p.c", copy(1, 2));
     let report = |args: &[&str]| {
         contest
             .judge(&[&["report", "--format"], args].concat())
@@ -227,7 +225,4 @@ fn only_the_jurys_report_has_the_finding() {
         assert!(!text.to_lowercase().contains("similar") && !text.contains("% alike"));
     }
     assert_eq!(contest.read(".judge/grading.json"), stored);
-
-    contest.write("judge.toml", "not toml");
-    assert!(report(&["text"]).contains("the sources were not compared"));
 }

@@ -127,7 +127,7 @@ fn replay<'a>(versions: &[Version], assigner: &Assigner<'a>, dir: &Path) -> Repl
                 |it: &(Timestamp, &Path)| hand_in.path.starts_with(it.1) && hand_in.path != it.1;
             if latest.values().any(is_inside) {
                 let contents = program_digest(&hand_in, &assigner.problems);
-                let last = last_of_folders.insert(&hand_in.problem.id, contents.clone());
+                let last = last_of_folders.insert(&hand_in.problem.id, contents);
                 if contents.is_some() && last == Some(contents) {
                     continue;
                 }

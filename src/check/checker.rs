@@ -84,14 +84,12 @@ fn compare_without_prompts(context: CheckContext, expected: &[u8], output: &[u8]
     if best.verdict != Verdict::WrongAnswer {
         return best;
     }
+    let sources = context.submission.iter().flat_map(|it| &it.submitted);
+    let texts = sources.flat_map(|it| fixed_texts(text::head(&it.bytes, SEARCHED_BYTES as usize)));
+    let texts = Vec::from_iter(texts);
     let readings = match comparison {
-        Comparison::Numbers(_) => {
-            let sources = context.submission.iter().flat_map(|it| &it.submitted);
-            let texts =
-                sources.flat_map(|it| fixed_texts(text::head(&it.bytes, SEARCHED_BYTES as usize)));
-            compare::without_numbers_of_prompts(output, &Vec::from_iter(texts))
-        }
-        _ => compare::without_prompts(output),
+        Comparison::Numbers(_) => compare::without_numbers_of_prompts(output, &texts),
+        _ => compare::without_prompts(output, &texts),
     };
     for rest in readings {
         let result = compare_with(comparison, expected, &rest);

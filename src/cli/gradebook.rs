@@ -58,7 +58,7 @@ pub struct Options {
     /// For --format moodle: the assignment's grading worksheet, to be filled in
     #[arg(long, value_name = "FILE", conflicts_with = "feedback")]
     worksheet: Option<PathBuf>,
-    /// For --format canvas: the assignment's points, to which the grades are scaled
+    /// For --format canvas, or a Moodle worksheet with no maximum: the points that grades are scaled to
     #[arg(long, value_name = "N", value_parser = parse_points, conflicts_with = "feedback")]
     points: Option<f64>,
     /// For --format moodle: also replace the grades that a person gave

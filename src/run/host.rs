@@ -107,6 +107,16 @@ pub fn allocation_limits() -> Option<String> {
     Some(Vec::from_iter(set.map(|it| it.description)).join(", ")).filter(|it| !it.is_empty())
 }
 
+/// Whether those limits are so high that only an error which says so can be theirs.
+pub fn is_address_space_ample() -> bool {
+    const AMPLE: ByteSize = ByteSize::gib(32);
+    let host = Ulimits::current();
+    [host.address_space, host.data]
+        .into_iter()
+        .flatten()
+        .all(|it| it >= AMPLE)
+}
+
 pub const LIMITED_MEMORY: &str = "a hard limit on the judge's memory may have caused a failure";
 
 /// How a failed write is worded. A compiler reports the signal that killed its child, many runtimes

@@ -1,7 +1,7 @@
 //! Compares a contest's submissions, one problem at a time.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
@@ -12,7 +12,8 @@ use super::sources::Sources;
 use super::{groups, pairs, passages, sources};
 use crate::language::normal_form;
 use crate::model::{
-    Contest, MarkedFile, NotCompared, Problem, SimilarPair, Similarities, Similarity, Submission,
+    Contest, Languages, MarkedFile, NotCompared, Problem, SimilarPair, Similarities, Similarity,
+    Submission,
 };
 
 /// How many submissions are read at once by each thread.
@@ -44,7 +45,7 @@ impl<'a> Comparison<'a> {
         for problem in &contest.problems {
             let own =
                 (contest.submissions.iter()).filter(|it| it.problem == problem.id && is_wanted(it));
-            comparison.add(problem, own.collect());
+            comparison.add(problem, own.collect(), &contest.languages);
         }
         let found = &mut comparison.found;
         (found.pairs).par_sort_unstable_by_key(|it| (Reverse(it.similarity), it.indices));
@@ -52,12 +53,11 @@ impl<'a> Comparison<'a> {
         comparison
     }
 
-    fn add(&mut self, problem: &'a Problem, submissions: Vec<&'a Submission>) {
+    fn add(&mut self, problem: &'a Problem, submissions: Vec<&'a Submission>, known: &Languages) {
         let languages = submissions
             .iter()
             .filter_map(|it| it.program.as_ref().ok()?.language());
-        let languages: BTreeMap<_, _> = languages.map(|it| (&it.id, &**it)).collect();
-        let skeleton = Skeleton::of(problem, &Vec::from_iter(languages.into_values()));
+        let skeleton = Skeleton::of(problem, &Vec::from_iter(languages.map(|it| &**it)), known);
         let read = submissions.par_chunks(BATCH).flat_map_iter(|batch| {
             let sources = batch.iter().zip(sources::of_submissions(batch));
             sources.map(|(submission, sources)| document(submission, sources, &skeleton))

@@ -1,6 +1,6 @@
 //! The code that the jury gave to everyone, and that so says nothing about who worked with whom.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::fingerprints::{self, Fingerprint};
@@ -8,7 +8,7 @@ use super::sources;
 use crate::input::files::paths_in;
 use crate::input::names::stem_of;
 use crate::language::{mentioned_names, normal_form};
-use crate::model::{Language, Problem, ProgramFile};
+use crate::model::{Language, Languages, Problem, ProgramFile};
 use crate::program::{LinkPolicy, list_files};
 
 /// The stems of what is handed out, in a problem's folder. The last two are the ICPC's and CMS's.
@@ -22,9 +22,12 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    pub fn of(problem: &Problem, languages: &[&Language]) -> Self {
+    pub fn of(problem: &Problem, languages: &[&Language], known: &Languages) -> Self {
         let (handed_out, mut skeleton) = (handed_out(&problem.dir), Self::default());
-        for language in languages {
+        // A starter in C serves those who write C++ too.
+        let starters = handed_out.iter().filter_map(|it| known.of_file(&it.name));
+        let all = languages.iter().copied().chain(starters.map(|it| &**it));
+        for language in BTreeMap::from_iter(all.map(|it| (&it.id, it))).into_values() {
             let family = crate::language::family(language);
             let included = problem.language_policy.included_for(language);
             let files = (included.iter().chain(&handed_out))

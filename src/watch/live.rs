@@ -211,7 +211,7 @@ impl Live<'_> {
 
     fn follow(&mut self, judging: &Judging, workers: &Workers, first: &View) -> Result<()> {
         let (session, started) = (judging.session, Instant::now());
-        let mut is_complete = false;
+        let mut is_worth_rejudging = false;
         while self.has_setup_of(first) {
             for id in Vec::from_iter(self.to_enqueue.drain()) {
                 let is_found =
@@ -241,13 +241,10 @@ impl Live<'_> {
                 .publish_at
                 .is_some_and(|it| it.max(self.rested) <= Instant::now())
             {
-                is_complete = self.publish(judging);
+                is_worth_rejudging = self.publish(judging) && self.results.has_judge_error();
             }
             self.save(false);
-            if is_complete
-                && self.publish_at.is_none()
-                && started.elapsed() > self.rejudging
-                && self.results.has_judge_error()
+            if is_worth_rejudging && self.publish_at.is_none() && started.elapsed() > self.rejudging
             {
                 self.rejudging *= 2;
                 return Ok(());

@@ -1,7 +1,7 @@
 //! Finds the prompts in the output of a program in any language.
 //!
 //! Only two things are taken for one: words that end as a question does, and text that stands in
-//! the program's source as it is printed. So what a program computes is never passed over.
+//! the program's source as it is printed.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -38,7 +38,12 @@ pub fn without_numbers_of_prompts(output: &[u8], texts: &[&[u8]]) -> Readings {
     if output.len() > LONGEST_OUTPUT {
         return Box::new(std::iter::empty());
     }
-    let mut choices = Vec::from_iter(texts.iter().filter(|it| has_both(it)).map(places));
+    let mut choices = Vec::from_iter(
+        texts
+            .iter()
+            .filter(|it| has_both(it) && !is_labelled_number(it))
+            .map(places),
+    );
     choices.insert(
         0,
         questions(output)
@@ -66,19 +71,42 @@ pub fn without_numbers_of_prompts(output: &[u8], texts: &[&[u8]]) -> Readings {
     }))
 }
 
-/// For any other comparison. What comes before the first question is a greeting.
-pub fn without_prompts(output: &[u8]) -> Readings {
+/// As `Primes: 1` is, which begins an answer.
+fn is_labelled_number(text: &[u8]) -> bool {
+    let number = text
+        .rsplit(|&it| it == b':')
+        .next()
+        .unwrap_or_default()
+        .trim_ascii();
+    !number.is_empty() && number.iter().all(u8::is_ascii_digit)
+}
+
+/// Whether all of it stands in the source, and no line is as short as a fixed answer may be.
+fn is_greeting(output: &[u8], texts: &[&[u8]]) -> bool {
+    output
+        .split(|&it| it == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .all(|line| {
+            let is_sentence = line.ends_with(b"!")
+                || line.ends_with(b".")
+                || line.split(|&it| it == b' ').count() > 2;
+            let is_fixed = || {
+                texts
+                    .iter()
+                    .any(|it| memchr::memmem::find(it, line).is_some())
+            };
+            !line.iter().any(u8::is_ascii_alphanumeric) || (is_sentence && is_fixed())
+        })
+}
+
+/// For any other comparison. `texts` stand in the source.
+pub fn without_prompts(output: &[u8], texts: &[&[u8]]) -> Readings {
     let all = Vec::from_iter(questions(if output.len() <= LONGEST_OUTPUT {
         output
     } else {
         &[]
     }));
-    // Only a sentence on the question's own line may lie between two prompts at the start.
-    let follows = |pair: &[Range<usize>]| {
-        !output[pair[0].end..pair[1].start]
-            .trim_ascii_start()
-            .contains(&b'\n')
-    };
+    let follows = |pair: &[Range<usize>]| is_greeting(&output[pair[0].end..pair[1].start], texts);
     let leading = all.len().min(
         1 + all
             .windows(2)
@@ -102,13 +130,17 @@ pub fn without_prompts(output: &[u8]) -> Readings {
                 .iter()
                 .any(|first| output[first.clone()] == output[(*it).clone()])
         };
-        for greeting in [all[0].start, 0] {
+        let greeting = &output[..all[0].start];
+        for kept in [greeting]
+            .into_iter()
+            .chain(is_greeting(greeting, texts).then_some(&[][..]))
+        {
             let rest = [
                 without(all[last].end, &mut std::iter::empty()),
                 without(all[last].end, &mut all.iter().filter(is_again)),
                 without(all[last].end, &mut all.iter()),
             ];
-            readings.extend(rest.map(|it| [&output[..greeting], &it].concat()));
+            readings.extend(rest.map(|it| [kept, &it].concat()));
         }
     }
     readings.dedup();
@@ -123,6 +155,13 @@ fn questions(output: &[u8]) -> impl Iterator<Item = Range<usize>> {
     });
     PIECE.captures_iter(output).filter_map(|found| {
         let piece = found.get(1).and(found.get(0))?;
+        // In `12:30` the colon is the answer's.
+        if let Some([before, b':', after]) = output.get(piece.end().saturating_sub(2)..=piece.end())
+            && before.is_ascii_digit()
+            && after.is_ascii_digit()
+        {
+            return None;
+        }
         // In `3: prime` the number is a result.
         (has_letter(piece.as_bytes()) || !piece.as_bytes().iter().any(u8::is_ascii_digit))
             .then(|| piece.range())
@@ -156,7 +195,7 @@ mod tests {
                 Comparison::Numbers(TokenRules::default()),
                 without_numbers_of_prompts(&output, &texts),
             ),
-            false => (Comparison::Exact, without_prompts(&output)),
+            false => (Comparison::Exact, without_prompts(&output, &texts)),
         };
         readings.any(|it| explain(&comparison, expected.as_bytes(), &it).is_none())
     }
@@ -181,7 +220,7 @@ mod tests {
             (
                 false,
                 "Result: 42\n",
-                "Welcome!\nHello. Your number?\nResult: 42\n",
+                "{Welcome!}\n{Hello. Your number?}\nResult: 42\n",
             ),
             (
                 false,
@@ -208,6 +247,10 @@ mod tests {
             (true, "0", "{Up to 10}0"),
             (false, "YES\n", "Word: NO\nYES\n"),
             (false, "YES\n", "Answer: NO\nAnswer: YES\n"),
+            (true, "2 3", "{Primes: 1} 2 3\n"),
+            (false, "2\n3\n", "0\n1\n{Primes:}\n2\n3\n"),
+            (false, "YES\n", "{NO}\n{Answer: YES}\n"),
+            (false, "5\n", "Time 62:5\n"),
             (false, "prime\n", "Number: not prime\n"),
         ] {
             assert!(!passes(only_numbers, expected, output), "{output}");

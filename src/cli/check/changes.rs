@@ -51,7 +51,7 @@ impl Changes {
         let named = std::path::absolute(project.as_deref().unwrap_or(file)).map_err(cannot)?;
         let (sender, arrivals) = mpsc::channel();
         let changes = Self {
-            scanner: Scanner::start(QUIET),
+            scanner: Scanner::start(QUIET / 10),
             followed: [named.canonicalize().map_err(cannot)?].into(),
             sender,
             arrivals,

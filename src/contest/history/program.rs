@@ -24,11 +24,20 @@ pub fn program_digest(hand_in: &HandIn, problems: &ProblemIndex) -> Option<Diges
     let files: Vec<(&ProgramFile, Vec<u8>)> =
         program.files.iter().map(read).collect::<Option<_>>()?;
     let is_mentioned = |name: &Path| {
-        let ending = format!(".{}", name.extension().unwrap_or_default().display());
+        // Quotes tell `"1.in"` from `System.in`.
+        let extension = name.extension().unwrap_or_default().display();
+        let signs = ['"', '\'', '`']
+            .into_iter()
+            .flat_map(|it| [format!(".{extension}{it}"), format!("{it}{extension}{it}")]);
+        let signs = Vec::from_iter(signs.chain(["glob(", "listdir(", "readdir"].map(String::from)));
         let mut texts = files
             .iter()
             .filter(|it| !is_note(&it.0.name) && Binary::of(&it.1).is_none());
-        texts.any(|it| memchr::memmem::find(&it.1, ending.as_bytes()).is_some())
+        texts.any(|(file, text)| {
+            let has = |sign: &str| memchr::memmem::find(text, sign.as_bytes()).is_some();
+            signs.iter().any(|it| has(it))
+                || (is_build_file(&file.name) && has(&format!(".{extension}")))
+        })
     };
     let is_aside = |(file, bytes): &(&ProgramFile, Vec<u8>)| {
         let name = &file.name;

@@ -159,7 +159,7 @@ impl Family for Python {
         let is_old = |file: &File| {
             let outline = self.outline(&file.bytes).ok().flatten().unwrap_or_default();
             let mut words = outline.tokens.iter().map(|it| outline.text(it));
-            words.any(|it| ["raw_input", "xrange"].contains(&it))
+            !file.bytes.starts_with(b"#!") && words.any(|it| ["raw_input", "xrange"].contains(&it))
         };
         let is_print = |it: &Trace| {
             it.headline

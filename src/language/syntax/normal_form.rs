@@ -18,6 +18,12 @@ pub fn normal_form<'a>(
 ) -> Vec<Statement<'a>> {
     let files = outlines.iter().enumerate();
     let mut all: Vec<_> = (files.flat_map(|(file, it)| statements(file, it))).collect();
+    // A string that stands alone, as a docstring does, is a comment.
+    all.retain(|it| {
+        it.tokens
+            .iter()
+            .any(|token| token.kind != TokenKind::String)
+    });
     dead_code::remove(&mut all, outlines, used_outside);
     let definitions = outlines.iter().flat_map(|it| &it.definitions);
     let defined: HashSet<_> = definitions.filter_map(short_name).collect();

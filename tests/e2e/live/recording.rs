@@ -238,7 +238,7 @@ fn a_full_disk_is_reported_and_what_came_meanwhile_keeps_its_time() {
 #[test]
 fn only_a_change_of_the_program_is_another_attempt() {
     let contest = Contest::sum();
-    let wrong = SUM.replace("a + b", "0L");
+    let wrong = SUM.replace("a + b", "0L") + "// System.in.txt_reader\n";
     contest
         .submit("ada", "sum/main.c", &wrong)
         .submit("bo", "sum.c", &wrong);

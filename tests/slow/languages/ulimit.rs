@@ -96,4 +96,10 @@ fn what_a_limit_on_memory_may_have_caused_is_pending_and_nothing_else() {
         .has("c", "AC", &[])
         .has("python", "AC", &[])
         .has("java", "AC", &[]);
+    contest.submit("aborts", "p.c", c("assert(0);"));
+    let ample = "ulimit -v 900000000 && judge grade --json --contestant aborts";
+    Ran::of(&mut contest.shell(ample))
+        .expect(0)
+        .report()
+        .has("aborts", "RTE", &[]);
 }

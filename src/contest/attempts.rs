@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::clock::Clocks;
@@ -13,7 +14,7 @@ use super::times::{AttemptTime, TimeParser};
 use crate::input::LoadError;
 use crate::input::names::relative;
 use crate::input::table::{Names, Row, Table};
-use crate::model::{Contest, Contestant};
+use crate::model::{Contest, Contestant, Deadline};
 
 pub const ATTEMPTS_FILE: &str = "submissions.csv";
 
@@ -152,7 +153,15 @@ pub(super) fn read(
         if !time.is_empty() {
             let read = parser.parse(time, clocks.offset(problem), contest.rules.has_clock());
             attempt.time = read.map_err(|why| fail(format!("`{time}` {why}")))?;
-            if problem.deadline.is_some() && !time.contains(':') && parser.date(time).is_ok() {
+            if let Some((deadline, midnight)) = problem.deadline.zip(attempt.time.at)
+                && !time.contains(':')
+                && parser.date(time).is_ok()
+            {
+                if depends_on_hour(midnight, deadline) {
+                    return Err(fail(format!(
+                        "`{time}` has no time of day, and the mark depends on it: add one"
+                    )));
+                }
                 first_bare_date.get_or_insert((row.line, time));
             }
         }
@@ -171,6 +180,17 @@ pub(super) fn read(
     }
     attempts.sort_by(|left, right| left.contestant.cmp(&right.contestant));
     Ok(attempts)
+}
+
+/// Whether a deadline, or the start of another late day, falls within the day.
+fn depends_on_hour(midnight: Timestamp, deadline: Deadline) -> bool {
+    const DAY: i64 = 24 * 60 * 60;
+    let last_day = deadline
+        .late
+        .map_or(0, |it| it.max_days.map_or(i64::MAX - 1, i64::from));
+    let days_late = |seconds: i64| (seconds + DAY - 1).div_euclid(DAY).clamp(0, last_day + 1);
+    let first = midnight.duration_since(deadline.at).as_secs();
+    days_late(first) != days_late(first + DAY - 60)
 }
 
 /// Without a start, a date and a time since the start cannot be put in order. Nor, without a

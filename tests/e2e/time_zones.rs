@@ -104,3 +104,24 @@ fn minutes_since_the_start_count_the_hour_that_the_clocks_add() {
         .write("submissions.csv", "team,problem,time\na,p,2026-11-01 03:00");
     assert_eq!(contest.grade().row("a")["penalty_minutes"], 240);
 }
+
+#[test]
+fn a_date_alone_is_refused_where_the_hour_decides() {
+    for (deadline, date, code) in [
+        ("12:00", "03-14", 2),
+        ("12:00", "03-15", 2),
+        ("12:00", "03-13", 0),
+        ("12:00", "03-16", 0),
+        ("23:59", "03-14", 0),
+    ] {
+        let contest = course(
+            ZONE,
+            &format!("2026-03-14T{deadline}:00"),
+            &[("a", &format!("2026-{date}"), "")],
+        );
+        contest
+            .judge(&["grade"])
+            .expect(code)
+            .says(&["has no time of day"]);
+    }
+}

@@ -266,6 +266,7 @@ impl Target {
             submitted_at: None,
             flagged_late: false,
             unrecorded: false,
+            date_only: false,
             offset_unknown_on: None,
             program: self.program(root.as_deref(), &problem, &settings.languages),
         };

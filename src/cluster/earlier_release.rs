@@ -41,6 +41,7 @@ pub fn graded_submissions(contest: &Contest, files: &[ShardFile]) -> Option<Vec<
                 submitted_at: None,
                 flagged_late: false,
                 unrecorded: false,
+                date_only: false,
                 offset_unknown_on: None,
                 program: Err(pending("it is no submission now".into(), "unknown")),
             },

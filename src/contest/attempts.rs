@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::clock::Clocks;
@@ -14,7 +13,7 @@ use super::times::{AttemptTime, TimeParser};
 use crate::input::LoadError;
 use crate::input::names::relative;
 use crate::input::table::{Names, Row, Table};
-use crate::model::{Contest, Contestant, Deadline};
+use crate::model::{Contest, Contestant};
 
 pub const ATTEMPTS_FILE: &str = "submissions.csv";
 
@@ -44,6 +43,7 @@ pub struct ListedAttempt {
     pub path: PathBuf,
     pub time: AttemptTime,
     pub offset_unknown_on: Option<Date>,
+    pub date_only: bool,
     pub flagged_late: bool,
 }
 
@@ -137,6 +137,7 @@ pub(super) fn read(
             problem: problem.id.clone(),
             path: entry.path,
             time: AttemptTime::default(),
+            date_only: false,
             offset_unknown_on: parser
                 .date(time)
                 .ok()
@@ -153,15 +154,8 @@ pub(super) fn read(
         if !time.is_empty() {
             let read = parser.parse(time, clocks.offset(problem), contest.rules.has_clock());
             attempt.time = read.map_err(|why| fail(format!("`{time}` {why}")))?;
-            if let Some((deadline, midnight)) = problem.deadline.zip(attempt.time.at)
-                && !time.contains(':')
-                && parser.date(time).is_ok()
-            {
-                if depends_on_hour(midnight, deadline) {
-                    return Err(fail(format!(
-                        "`{time}` has no time of day, and the mark depends on it: add one"
-                    )));
-                }
+            attempt.date_only = !time.contains(':') && parser.date(time).is_ok();
+            if problem.deadline.is_some() && attempt.date_only {
                 first_bare_date.get_or_insert((row.line, time));
             }
         }
@@ -169,8 +163,8 @@ pub(super) fn read(
     }
     warnings.extend(first_bare_date.map(|(line, date)| {
         format!(
-            "{ATTEMPTS_FILE}:{line}: `{date}` has no time of day, so it is set against the \
-             deadline as 0:00 on that day"
+            "{ATTEMPTS_FILE}:{line}: `{date}` has no time of day, so the mark is pending where that \
+             decides how late it is"
         )
     }));
     // Rows order the attempts of one minute, and many exports have the newest first.
@@ -180,17 +174,6 @@ pub(super) fn read(
     }
     attempts.sort_by(|left, right| left.contestant.cmp(&right.contestant));
     Ok(attempts)
-}
-
-/// Whether a deadline, or the start of another late day, falls within the day.
-fn depends_on_hour(midnight: Timestamp, deadline: Deadline) -> bool {
-    const DAY: i64 = 24 * 60 * 60;
-    let last_day = deadline
-        .late
-        .map_or(0, |it| it.max_days.map_or(i64::MAX - 1, i64::from));
-    let days_late = |seconds: i64| (seconds + DAY - 1).div_euclid(DAY).clamp(0, last_day + 1);
-    let first = midnight.duration_since(deadline.at).as_secs();
-    days_late(first) != days_late(first + DAY - 60)
 }
 
 /// Without a start, a date and a time since the start cannot be put in order. Nor, without a

@@ -125,6 +125,7 @@ impl<'a> Loader<'a> {
                 time: row.time.elapsed,
                 submitted_at: row.time.at,
                 flagged_late: row.flagged_late,
+                date_only: row.date_only,
                 offset_unknown_on: row.offset_unknown_on,
                 ..self.submission(HandIn::new(problem, &row.path, program))
             })

@@ -136,6 +136,7 @@ pub fn submission(contest: &Contest, contestant: &str, hand_in: HandIn) -> Submi
         submitted_at: None,
         flagged_late: false,
         unrecorded: false,
+        date_only: false,
         offset_unknown_on: None,
         program: hand_in.program,
     }

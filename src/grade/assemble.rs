@@ -131,6 +131,7 @@ pub fn assemble(contest: &Contest, graded: PartialGrading, baseline: Baseline) -
             submitted_at: submission.submitted_at,
             flagged_late: submission.flagged_late,
             unrecorded: submission.unrecorded,
+            date_only: submission.date_only,
             offset_unknown_on: submission.offset_unknown_on,
             ..result
         });

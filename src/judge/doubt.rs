@@ -40,7 +40,12 @@ pub(super) fn of_ulimit(ran: &TaskOutput, runtime: &Runtime, limits: RunLimits) 
         .or_else(|| read_crash(runtime.language(), &stats.stderr.text()));
     let is_refused = thrown.map(|it| messages::refused_memory(&it.headline).is_some());
     let is_doubtful = match (result.verdict, stats.exit) {
-        _ if host::is_address_space_ample() => is_refused == Some(true),
+        // A sanitizer reserves terabytes.
+        _ if host::is_address_space_ample()
+            && !runtime.language().is_some_and(|it| it.sanitize) =>
+        {
+            is_refused == Some(true)
+        }
         (Verdict::MemoryLimit, _) => true,
         (Verdict::RuntimeError, Exit::Signal(signal)) => signal != libc::SIGFPE,
         (Verdict::RuntimeError, Exit::Code(code)) => is_refused.unwrap_or(code != 0),

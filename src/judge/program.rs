@@ -205,6 +205,7 @@ fn unjudged(
         submitted_at: submission.and_then(|it| it.submitted_at),
         flagged_late: submission.is_some_and(|it| it.flagged_late),
         unrecorded: submission.is_some_and(|it| it.unrecorded),
+        date_only: submission.is_some_and(|it| it.date_only),
         offset_unknown_on: submission.and_then(|it| it.offset_unknown_on),
         time_limit: Duration::from_micros(limits.time.as_micros() as u64),
         memory_limit: limits.memory,

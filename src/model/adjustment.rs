@@ -81,7 +81,7 @@ pub enum StepKind {
     TooLate {
         late_seconds: u64,
     },
-    /// It was never recorded, or the course platform says that it is late but not by how much.
+    /// It was never recorded, it has only a date, or the course platform says that it is late but not by how much.
     TimeUnknown,
     /// Its time or its extension may be an hour off, and that would change its mark.
     OffsetUnknown,

@@ -156,6 +156,8 @@ pub struct Submission {
     pub unrecorded: bool,
     /// The day of a time that may be an hour off, since the clocks may have changed.
     pub offset_unknown_on: Option<jiff::civil::Date>,
+    /// It may have been handed in at any time on that day.
+    pub date_only: bool,
     pub program: Result<Program, InvalidSubmission>,
 }
 

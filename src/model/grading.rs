@@ -233,6 +233,9 @@ pub struct SubmissionResult {
     /// The day of a time that may be an hour off, since the clocks may have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset_unknown_on: Option<jiff::civil::Date>,
+    /// It may have been handed in at any time on that day.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub date_only: bool,
     /// With the language's factor.
     #[serde(rename = "time_limit_ms", with = "millis")]
     pub time_limit: Duration,

@@ -162,6 +162,7 @@ pub fn judged(contestant: &str, problem: &str, mut cases: Vec<CaseResult>) -> Su
         submitted_at: None,
         flagged_late: false,
         unrecorded: false,
+        date_only: false,
         offset_unknown_on: None,
         time_limit: Duration::from_secs(2),
         memory_limit: ByteSize::mib(512),

@@ -149,6 +149,7 @@ fn result(result: &SubmissionResult) -> SubmissionResult {
         submitted_at: result.submitted_at,
         flagged_late: result.flagged_late,
         unrecorded: result.unrecorded,
+        date_only: result.date_only,
         offset_unknown_on: result.offset_unknown_on,
         time_limit: result.time_limit,
         memory_limit: result.memory_limit,

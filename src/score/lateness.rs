@@ -1,5 +1,6 @@
 //! What the time of an attempt costs it.
 
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::model::{
@@ -33,6 +34,19 @@ pub fn lateness(
         Some(StepKind::Late { percent, .. }) => percent,
         step => step.map_or(0.0, |_| 100.0),
     };
+    if attempt.date_only {
+        let zone = rules.time_zone.clone().unwrap_or(TimeZone::UTC);
+        let day = at
+            .to_zoned_datetime(zone)
+            .tomorrow()
+            .map_or(at, |it| it.timestamp());
+        // A deadline at 23:59 means the end of its day.
+        let last = day.checked_sub(SignedDuration::from_mins(1)).unwrap_or(at);
+        return match penalty(at) == penalty(last) {
+            true => late_step(rules, deadline, due, at),
+            false => Some(StepKind::TimeUnknown),
+        };
+    }
     // Two times of one day are off by the same hour, if at all.
     let is_in_doubt = attempt.offset_unknown_on != extension.and_then(|it| it.offset_unknown_on)
         && (attempt.score != Some(Score::ZERO)

@@ -78,6 +78,7 @@ impl Results {
                     it.flagged_late,
                     it.unrecorded,
                     it.offset_unknown_on,
+                    it.date_only,
                 )
             }))
         };

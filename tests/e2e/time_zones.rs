@@ -106,22 +106,21 @@ fn minutes_since_the_start_count_the_hour_that_the_clocks_add() {
 }
 
 #[test]
-fn a_date_alone_is_refused_where_the_hour_decides() {
-    for (deadline, date, code) in [
-        ("12:00", "03-14", 2),
-        ("12:00", "03-15", 2),
-        ("12:00", "03-13", 0),
-        ("12:00", "03-16", 0),
-        ("23:59", "03-14", 0),
-    ] {
-        let contest = course(
-            ZONE,
-            &format!("2026-03-14T{deadline}:00"),
-            &[("a", &format!("2026-{date}"), "")],
-        );
-        contest
-            .judge(&["grade"])
-            .expect(code)
-            .says(&["has no time of day"]);
-    }
+fn a_date_alone_is_pending_where_the_hour_decides() {
+    let students = [
+        ("a", "2026-03-07", ""),
+        ("b", "2026-03-08", ""),
+        ("c", "2026-03-09", ""),
+        ("d", "2026-03-10", ""),
+        ("e", "2026-03-20", "2026-03-20 12:00"),
+        ("f", "2026-03-08", "2026-03-20 23:59"),
+    ];
+    let noon = course(ZONE, "2026-03-08T12:00:00", &students).grade();
+    assert_eq!(marks(&noon), json!([100.0, null, null, 0.0, null, 100.0]));
+    assert!(noon.warns("has no time of day"));
+    let midnight = course(ZONE, "2026-03-08T23:59:00", &students).grade();
+    assert_eq!(
+        marks(&midnight),
+        json!([100.0, 100.0, 90.0, 0.0, null, 100.0])
+    );
 }

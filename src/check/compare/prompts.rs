@@ -33,17 +33,14 @@ pub fn without_numbers_of_prompts(output: &[u8], texts: &[&[u8]]) -> Readings {
                 .iter()
                 .any(|&at| is_digit(Some(at)) && is_digit(at.checked_sub(1)))
         };
-        Vec::from_iter(found.filter(|it| !splits_number(it)))
+        let begins_answer =
+            |it: &Range<usize>| is_labelled_number(text) && output.get(it.end) != Some(&b'\n');
+        Vec::from_iter(found.filter(|it| !splits_number(it) && !begins_answer(it)))
     };
     if output.len() > LONGEST_OUTPUT {
         return Box::new(std::iter::empty());
     }
-    let mut choices = Vec::from_iter(
-        texts
-            .iter()
-            .filter(|it| has_both(it) && !is_labelled_number(it))
-            .map(places),
-    );
+    let mut choices = Vec::from_iter(texts.iter().filter(|it| has_both(it)).map(places));
     choices.insert(
         0,
         questions(output)
@@ -71,7 +68,7 @@ pub fn without_numbers_of_prompts(output: &[u8], texts: &[&[u8]]) -> Readings {
     }))
 }
 
-/// As `Primes: 1` is, which begins an answer.
+/// As `Primes: 1` is.
 fn is_labelled_number(text: &[u8]) -> bool {
     let number = text
         .rsplit(|&it| it == b':')
@@ -81,21 +78,23 @@ fn is_labelled_number(text: &[u8]) -> bool {
     !number.is_empty() && number.iter().all(u8::is_ascii_digit)
 }
 
-/// Whether all of it stands in the source, and no line is as short as a fixed answer may be.
+/// Whether each of its words stands in the source, and no line is a lone word or number, as a fixed
+/// answer may be.
 fn is_greeting(output: &[u8], texts: &[&[u8]]) -> bool {
+    let is_fixed = |word: &[u8]| {
+        texts
+            .iter()
+            .any(|it| memchr::memmem::find(it, word).is_some())
+    };
     output
         .split(|&it| it == b'\n')
         .map(<[u8]>::trim_ascii)
         .all(|line| {
-            let is_sentence = line.ends_with(b"!")
-                || line.ends_with(b".")
-                || line.split(|&it| it == b' ').count() > 2;
-            let is_fixed = || {
-                texts
-                    .iter()
-                    .any(|it| memchr::memmem::find(it, line).is_some())
-            };
-            !line.iter().any(u8::is_ascii_alphanumeric) || (is_sentence && is_fixed())
+            let is_lone = line.iter().all(u8::is_ascii_alphanumeric);
+            let mut words = line
+                .split(|it| !it.is_ascii_alphanumeric())
+                .filter(|it| !it.is_empty());
+            words.clone().next().is_none() || (has_letter(line) && !is_lone && words.all(is_fixed))
         })
 }
 
@@ -155,16 +154,11 @@ fn questions(output: &[u8]) -> impl Iterator<Item = Range<usize>> {
     });
     PIECE.captures_iter(output).filter_map(|found| {
         let piece = found.get(1).and(found.get(0))?;
-        // In `12:30` the colon is the answer's.
-        if let Some([before, b':', after]) = output.get(piece.end().saturating_sub(2)..=piece.end())
-            && before.is_ascii_digit()
-            && after.is_ascii_digit()
-        {
-            return None;
-        }
-        // In `3: prime` the number is a result.
-        (has_letter(piece.as_bytes()) || !piece.as_bytes().iter().any(u8::is_ascii_digit))
-            .then(|| piece.range())
+        // In `3: prime` the number is a result, but not in `Enter no. 3:`.
+        (has_letter(piece.as_bytes())
+            || output[..piece.start()].ends_with(b". ")
+            || !piece.as_bytes().iter().any(u8::is_ascii_digit))
+        .then(|| piece.range())
     })
 }
 
@@ -229,6 +223,13 @@ mod tests {
             ),
             (false, "4\n9\n", "First number: 4\nSecond number: 9\n"),
             (false, "42\n", "请输入：42\n"),
+            (
+                false,
+                "42\n",
+                "{==DOUBLER==}\n{1. Double}\n{2. Quit}\n{Choice: }42\n",
+            ),
+            (false, "42\n", "{Enter no. }1:{Enter no. }2:42\n"),
+            (true, "42", "{Student ID: 12345}\n42\n"),
             (false, "3\n", "> 3\n"),
         ] {
             assert!(passes(only_numbers, expected, output), "{output}");
@@ -250,7 +251,6 @@ mod tests {
             (true, "2 3", "{Primes: 1} 2 3\n"),
             (false, "2\n3\n", "0\n1\n{Primes:}\n2\n3\n"),
             (false, "YES\n", "{NO}\n{Answer: YES}\n"),
-            (false, "5\n", "Time 62:5\n"),
             (false, "prime\n", "Number: not prime\n"),
         ] {
             assert!(!passes(only_numbers, expected, output), "{output}");

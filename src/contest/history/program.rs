@@ -28,8 +28,10 @@ pub fn program_digest(hand_in: &HandIn, problems: &ProblemIndex) -> Option<Diges
         let extension = name.extension().unwrap_or_default().display();
         let signs = ['"', '\'', '`']
             .into_iter()
-            .flat_map(|it| [format!(".{extension}{it}"), format!("{it}{extension}{it}")]);
-        let signs = Vec::from_iter(signs.chain(["glob(", "listdir(", "readdir"].map(String::from)));
+            .map(|it| format!(".{extension}{it}"));
+        let signs = Vec::from_iter(
+            signs.chain(["glob(", "listdir(", "scandir(", "readdir"].map(String::from)),
+        );
         let mut texts = files
             .iter()
             .filter(|it| !is_note(&it.0.name) && Binary::of(&it.1).is_none());

@@ -28,7 +28,7 @@ pub struct Settling {
     is_settled: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Unchanged,
     /// It is to be scanned again after this time.

@@ -206,7 +206,7 @@ fn failure(source: &Source, output: &RunOutput, sandbox: SandboxKind) -> BuildEr
     let lacks_memory = errors.is_empty() || refused_memory(&message).is_some_and(mentions);
     if let Some(hard) = host::allocation_limits().filter(|_| lacks_memory && stats.killed.is_none())
     {
-        return Error::Host(format!("{}: {hard}: {message}", host::LIMITED_MEMORY)).into();
+        return Error::Host(format!("{}: {hard}: {message}", host::HARD_LIMIT)).into();
     }
     let system = source.runtime.language().and_then(Language::build_system);
     if system == Some(BuildSystem::CMake) && stats.exit == Exit::Code(PENDING) {

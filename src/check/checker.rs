@@ -1,21 +1,18 @@
-//! Checks an output, by comparison or with a problem's checkers.
+//! Checks an output with a problem's checkers.
 
 use std::path::Path;
 
-use super::compare;
+use super::answer::compare_output;
 use super::protocol::{self, CheckerResult, FEEDBACK};
 use crate::error::Result;
-use crate::input::files::SEARCHED_BYTES;
 use crate::input::names::folder_name;
-use crate::language::fixed_texts;
 use crate::language::messages::{names_place, system_error};
 use crate::language::{is_known, read_crash};
-use crate::model::{Checker, Comparison, Protocol, ToolLimits, Verdict};
+use crate::model::{Checker, Protocol, ToolLimits, Verdict};
 use crate::program::interpreter;
 use crate::run::{Arg, Collect, Executable, Input, Run, RunOutput, Worker, tool};
 use crate::sandbox::File;
 use crate::store::TestCase;
-use crate::text;
 
 const INPUT_FILE: &str = "input";
 const ANSWER_FILE: &str = "answer";
@@ -40,68 +37,6 @@ pub struct CheckContext<'a> {
     pub feedback: &'a [File],
 }
 
-pub(super) fn compare_with(
-    comparison: &Comparison,
-    expected: &[u8],
-    output: &[u8],
-) -> CheckerResult {
-    if let Comparison::Regex { ignore_case } = *comparison {
-        return match text::pattern(expected, ignore_case) {
-            Ok(pattern) if text::matches_pattern(&pattern, output) => CheckerResult::accepted(),
-            Ok(_) => {
-                let pattern = text::visible(text::head(expected.trim_ascii_end(), 200));
-                CheckerResult::wrong(format!("the output does not match the pattern `{pattern}`"))
-            }
-            Err(cause) => {
-                CheckerResult::new(Verdict::JudgeError, protocol::one_line(cause.as_bytes()))
-            }
-        };
-    }
-    // Blanks and line ends mean nothing in an answer that is no text.
-    let comparison = match comparison {
-        Comparison::Exact if expected != output && text::is_binary(expected) => &Comparison::Bytes,
-        other => other,
-    };
-    compare::explain(comparison, expected, output).map_or_else(CheckerResult::accepted, |it| {
-        CheckerResult {
-            mismatch: Some(it.mismatch),
-            ..CheckerResult::new(Verdict::WrongAnswer, it.summary)
-        }
-    })
-}
-
-/// A failure is explained on the reading that gets furthest in the answer.
-fn compare_without_prompts(context: CheckContext, expected: &[u8], output: &[u8]) -> CheckerResult {
-    let comparison = &context.case.comparison;
-    let progress = |result: &CheckerResult| {
-        let (wanted, found) = result
-            .mismatch
-            .as_ref()
-            .map(|it| (&it.expected, &it.actual))?;
-        Some((wanted.line, wanted.before.len(), !found.focus.is_empty()))
-    };
-    let mut best = compare_with(comparison, expected, output);
-    if best.verdict != Verdict::WrongAnswer {
-        return best;
-    }
-    let sources = context.submission.iter().flat_map(|it| &it.submitted);
-    let texts = sources.flat_map(|it| fixed_texts(text::head(&it.bytes, SEARCHED_BYTES as usize)));
-    let texts = Vec::from_iter(texts);
-    let readings = match comparison {
-        Comparison::Numbers(_) => compare::without_numbers_of_prompts(output, &texts),
-        _ => compare::without_prompts(output, &texts),
-    };
-    for rest in readings {
-        let result = compare_with(comparison, expected, &rest);
-        if result.verdict == Verdict::Accepted {
-            return result;
-        } else if progress(&result) >= progress(&best) {
-            best = result;
-        }
-    }
-    best
-}
-
 /// Every checker must accept. With none, the output is compared with the answer, in place.
 pub fn check_output(
     worker: &mut Worker,
@@ -111,10 +46,8 @@ pub fn check_output(
 ) -> Result<CheckerResult> {
     let case = context.case;
     if checkers.is_empty() {
-        return (case.answer()).with_bytes(|answer| match case.ignores_prompts {
-            true => compare_without_prompts(context, answer, output),
-            false => compare_with(&case.comparison, answer, output),
-        });
+        let sources = context.submission.map_or(&[][..], |it| &it.submitted);
+        return compare_output(case, sources, output);
     }
     let mut result = CheckerResult::accepted();
     for checker in checkers {
@@ -221,6 +154,8 @@ impl BuiltChecker {
             CheckerResult::new(Verdict::JudgeError, message)
         });
         let feedback = |name| output.file(format!("{FEEDBACK}{name}")).unwrap_or_default();
+        let words = [&output.stdout[..], &stderr.head, result.message.as_bytes()];
+        result.says_wrong = words.into_iter().any(protocol::reads_as_rejection);
         if self.spec.packaged || self.spec.protocol == Protocol::Kattis {
             result.team_message = Some(protocol::one_line(feedback("teammessage.txt")));
         }

@@ -1,7 +1,7 @@
 //! Checks what a command did besides printing: its exit code, its standard error and its files.
 
 use super::CheckerResult;
-use super::checker::compare_with;
+use super::answer::compare_with;
 use crate::error::Result;
 use crate::input::names::shown;
 use crate::model::{Comparison, Verdict};

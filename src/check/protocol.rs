@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::language::messages::pattern;
 use crate::model::{CaseScoring, CheckerPoints, CheckerScore, Mismatch, Score, Verdict};
 use crate::sandbox::{Excerpt, File};
 use crate::text;
@@ -24,6 +25,8 @@ pub struct CheckerResult {
     pub mismatch: Option<Mismatch>,
     /// The feedback folder, where the checker has put [`NEXT_PASS`] there.
     pub next_pass: Option<Vec<File>>,
+    /// Whether the checker's own words reject the output, whatever its exit code says.
+    pub says_wrong: bool,
 }
 
 impl CheckerResult {
@@ -35,6 +38,7 @@ impl CheckerResult {
             award: None,
             mismatch: None,
             next_pass: None,
+            says_wrong: false,
         }
     }
 
@@ -62,6 +66,13 @@ pub(super) fn one_line(message: &[u8]) -> String {
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// As CMS's score of 0 does, or a verdict in words.
+pub(super) fn reads_as_rejection(said: &[u8]) -> bool {
+    let signs =
+        pattern!(r"(?i)^\W*(?:0[.0]*$|wrong|incorrect|invalid|fail|reject|(?:wa|no|false)\b)");
+    signs.is_match(&one_line(said))
 }
 
 /// A score as a checker states it.

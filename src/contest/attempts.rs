@@ -13,7 +13,7 @@ use super::times::{AttemptTime, TimeParser};
 use crate::input::LoadError;
 use crate::input::names::relative;
 use crate::input::table::{Names, Row, Table};
-use crate::model::{Contest, Contestant};
+use crate::model::{AttemptRule, Contest, Contestant};
 
 pub const ATTEMPTS_FILE: &str = "submissions.csv";
 
@@ -30,9 +30,10 @@ pub const TIME: Names = &[
 ];
 pub const DATE: Names = &["date", "submission date"];
 pub const FILE: Names = &["file", "path", "file name", "file path", "source", "folder"];
-/// Holds [`LATE`] where a course platform says no more than that.
+/// Holds [`LATE`] where a course platform says no more than that, and [`UNKNOWN`] where it says less.
 pub const HANDED_IN: Names = &["handed in"];
 pub const LATE: &str = "late";
+pub const UNKNOWN: &str = "unknown";
 pub const COLUMNS: [Names; 5] = [CONTESTANT, PROBLEM, TIME, DATE, FILE];
 
 /// A row of the file.
@@ -142,7 +143,7 @@ pub(super) fn read(
                 .date(time)
                 .ok()
                 .and_then(|it| clocks.doubt(it, problem)),
-            flagged_late: row.cell(handed_in).eq_ignore_ascii_case(LATE),
+            flagged_late: [LATE, UNKNOWN].contains(&&*row.cell(handed_in).to_lowercase()),
         };
         if let Some(line) = lines.insert((attempt.path.clone(), &problem.id), row.line) {
             return Err(fail(format!(
@@ -154,8 +155,12 @@ pub(super) fn read(
         if !time.is_empty() {
             let read = parser.parse(time, clocks.offset(problem), contest.rules.has_clock());
             attempt.time = read.map_err(|why| fail(format!("`{time}` {why}")))?;
-            attempt.date_only = !time.contains(':') && parser.date(time).is_ok();
-            if problem.deadline.is_some() && attempt.date_only {
+            // An offset has a colon too.
+            let has_clock = time.split('+').next().is_some_and(|it| it.contains(':'));
+            attempt.date_only = !has_clock && parser.date(time).is_ok();
+            let rules = &contest.rules;
+            let matters = rules.needs_times(problem.deadline) || rules.attempt == AttemptRule::Last;
+            if matters && attempt.date_only {
                 first_bare_date.get_or_insert((row.line, time));
             }
         }
@@ -163,8 +168,8 @@ pub(super) fn read(
     }
     warnings.extend(first_bare_date.map(|(line, date)| {
         format!(
-            "{ATTEMPTS_FILE}:{line}: `{date}` has no time of day, so the mark is pending where that \
-             decides how late it is"
+            "{ATTEMPTS_FILE}:{line}: `{date}` has no time of day, so marks are pending where the \
+             hour of such a row matters"
         )
     }));
     // Rows order the attempts of one minute, and many exports have the newest first.

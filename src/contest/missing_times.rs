@@ -61,7 +61,7 @@ pub fn warn(contest: &Contest, warnings: &mut Vec<String>) {
     warn(
         &|it| is_undated(it) && it.flagged_late,
         &no_date,
-        "it was handed in late, so its mark is pending until `time` is filled in",
+        "it may be late, so its mark is pending until `time` is filled in",
     );
     warn(
         &|it| is_undated(it) && !it.flagged_late,

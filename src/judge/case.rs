@@ -160,7 +160,7 @@ pub(super) fn finish_case(
             );
             ran.result.message = message.trim_start().to_owned();
         }
-        if let Some(cause) = doubt::of_ulimit(&ran, &program.runtime, limits) {
+        if let Some(cause) = doubt::of_run(&ran, problem, &job(first_attempt)) {
             return Err(Error::Host(cause));
         }
         if let (Verdict::RuntimeError, Runtime::Language(toolchain)) =

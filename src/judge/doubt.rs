@@ -1,17 +1,22 @@
 //! The failures that may not be the program's own, and what its author is told of them.
 
-use super::task::{BROKEN_TEST, TaskOutput};
+use std::path::Path;
+
+use super::PreparedProblem;
+use super::task::{BROKEN_TEST, Job, TaskOutput};
 use crate::build::Source;
+use crate::check::{NOT_UTF8, PROMPT_OR_ANSWER};
 use crate::diagnose::plain_error;
 use crate::input::names::{extension_of, folder_name, shown, stem_of};
 use crate::input::words::mentions;
 use crate::language::{causes, family, messages, read_crash};
-use crate::model::{CaseResult, Diagnosis, Problem, Rejection, RunLimits, Verdict};
-use crate::run::Runtime;
-use crate::run::host::{self, LIMITED_MEMORY};
+use crate::model::{CaseResult, Diagnosis, Problem, Program, Rejection, Trace, Verdict};
+use crate::program::Uses;
+use crate::run::host::{self, HARD_LIMIT};
 use crate::sandbox::Exit;
 
 const LEFT_OUT: &str = "the program opens a file that the judge left out of its working folder";
+const UNCHECKED: &str = "the problem cannot tell whether this output is right";
 
 /// A program that needs a file of such a name does not read the case's input.
 const STREAMS: [&str; 5] = ["in", "inp", "input", "out", "output"];
@@ -22,43 +27,67 @@ pub(super) fn causes_for_author(cases: &[CaseResult]) -> impl Iterator<Item = Di
         let mut pending = cases.iter().filter(|it| it.verdict == Verdict::JudgeError);
         pending.any(|it| it.message.starts_with(cause))
     };
-    [BROKEN_TEST, LEFT_OUT, LIMITED_MEMORY]
-        .into_iter()
-        .filter(is_given)
-        .map(plain_error)
+    [
+        BROKEN_TEST,
+        LEFT_OUT,
+        HARD_LIMIT,
+        NOT_UTF8,
+        PROMPT_OR_ANSWER,
+        UNCHECKED,
+    ]
+    .into_iter()
+    .filter(is_given)
+    .map(plain_error)
 }
 
-/// Why this failure is pending, if a hard `ulimit` may have caused it. A refused allocation can end
-/// in any crash, so only an error that names another cause is surely the program's.
-pub(super) fn of_ulimit(ran: &TaskOutput, runtime: &Runtime, limits: RunLimits) -> Option<String> {
+/// Why this run is pending, where its verdict may not be the program's doing.
+pub(super) fn of_run(ran: &TaskOutput, problem: &PreparedProblem, job: &Job) -> Option<String> {
     let (result, stats) = (&ran.result, &ran.stats);
-    if !result.verdict.is_failure() || stats.killed.is_some() || stats.memory > limits.memory {
+    if !result.verdict.is_failure() {
+        return of_broken_check(ran, problem, job);
+    } else if stats.killed.is_some() || stats.memory > job.limits.memory {
         return None;
     }
-    let hard = host::allocation_limits()?;
+    let (runtime, stderr) = (&job.program.runtime, stats.stderr.text());
     let thrown = (ran.test.as_ref().and_then(|it| it.trace.clone()))
-        .or_else(|| read_crash(runtime.language(), &stats.stderr.text()));
+        .or_else(|| read_crash(runtime.language(), &stderr));
+    let said = thrown.as_ref().map_or("", |it| &it.headline).to_owned() + &stderr;
+    if job.case.input.is_not_utf8 && messages::reports_bad_encoding(&said) {
+        return Some(NOT_UTF8.into());
+    }
+    let hard = host::exhausted_limit(stats, &said, job.limits.memory)
+        .or_else(|| host::allocation_limits().filter(|_| may_lack_memory(ran, &stderr, thrown)))?;
+    Some(format!("{HARD_LIMIT}: {hard}: {}", result.message))
+}
+
+fn of_broken_check(ran: &TaskOutput, problem: &PreparedProblem, job: &Job) -> Option<String> {
+    let cause = problem.broken_check?;
+    let output = ran.output.as_deref().filter(|_| !job.supplies_answer)?;
+    let may_be_wrong =
+        (job.case.answer()).with_bytes(|answer| cause.may_have_passed(answer, output));
+    (may_be_wrong.unwrap_or(true)).then(|| format!("{UNCHECKED}: {cause}"))
+}
+
+/// A refused allocation can end in any crash, so only an error that names another cause is surely
+/// the program's.
+fn may_lack_memory(ran: &TaskOutput, stderr: &str, thrown: Option<Trace>) -> bool {
     let is_refused = thrown.map(|it| messages::refused_memory(&it.headline).is_some());
-    let is_doubtful = match (result.verdict, stats.exit) {
+    match (ran.result.verdict, ran.stats.exit) {
         // A sanitizer reserves terabytes.
-        _ if host::is_address_space_ample()
-            && !runtime.language().is_some_and(|it| it.sanitize) =>
-        {
-            is_refused == Some(true)
-        }
+        _ if stderr.contains("Sanitizer") && messages::refused_memory(stderr).is_some() => true,
+        _ if host::is_address_space_ample() => is_refused == Some(true),
         (Verdict::MemoryLimit, _) => true,
         (Verdict::RuntimeError, Exit::Signal(signal)) => signal != libc::SIGFPE,
         (Verdict::RuntimeError, Exit::Code(code)) => is_refused.unwrap_or(code != 0),
         // A thread can die alone, and a command's exit code is its answer.
         (Verdict::WrongAnswer, _) => is_refused == Some(true),
         _ => false,
-    };
-    is_doubtful.then(|| format!("{LIMITED_MEMORY}: {hard}: {}", result.message))
+    }
 }
 
 /// The names of the files that a program lacks by the judge's choice, and not by the jury's `files`.
 pub(super) fn withheld_files(problem: &Problem, source: &Source) -> Vec<String> {
-    let is_stream = |name: &std::path::Path| {
+    let is_stream = |name: &Path| {
         let stem = stem_of(name).to_lowercase();
         STREAMS.contains(&stem.trim_end_matches(|it: char| !it.is_alphabetic()))
             || STREAMS.contains(&&*extension_of(name).to_lowercase())
@@ -93,6 +122,33 @@ pub(super) fn note_withheld_file(result: &mut CaseResult, withheld: &[String]) {
         result.verdict = Verdict::JudgeError;
         result.message = format!("{LEFT_OUT}: {}", shown(name));
     }
+}
+
+/// Why a program is pending, if it only defines things and its language lacks the others' driver.
+pub(super) fn of_missing_driver(problem: &Problem, program: &Program) -> Option<String> {
+    let (language, policy) = (program.language()?, &problem.language_policy);
+    let is_its = |name: &Path| {
+        program
+            .files
+            .iter()
+            .any(|it| it.included && it.name == name)
+    };
+    let others_have_more = (policy.included.values().flatten()).any(|it| !is_its(&it.name));
+    let sources = Vec::from_iter(
+        program
+            .files
+            .iter()
+            .filter(|it| language.is_source(&it.name)),
+    );
+    let starts_nothing = || {
+        let uses = Uses::read(language, sources.iter().copied());
+        uses.is_ok_and(|uses| (0..sources.len()).all(|it| uses.is_library(it)))
+    };
+    let is_alone = !sources.is_empty() && sources.iter().all(|it| !it.included);
+    (policy.test_runner.is_none() && others_have_more && is_alone && starts_nothing()).then(|| {
+        let id = &language.id;
+        format!("nothing starts this code, as include/ has no driver for {id}")
+    })
 }
 
 /// Why a source that was rejected is pending, if its language sees a reason.

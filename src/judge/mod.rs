@@ -10,6 +10,7 @@ mod events;
 mod grader;
 mod hidden;
 mod inputs;
+mod lenient;
 mod listing;
 mod parts;
 mod prepare;

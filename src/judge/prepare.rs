@@ -2,7 +2,7 @@
 
 use super::answers::judge_reference;
 use super::inputs::{generate_inputs, validate_generated};
-use super::{PreparedProblem, Session, listing, task, time_limit, warnings};
+use super::{PreparedProblem, Session, lenient, listing, task, time_limit, warnings};
 use crate::check::BuiltChecker;
 use crate::error::{Error, Result};
 use crate::model::Checker;
@@ -59,7 +59,7 @@ pub fn try_prepare(session: &Session, prepared: &mut PreparedProblem) -> Result<
     if prepared.time_limit.is_none() {
         time_limit::infer(session, prepared)?;
     }
-    prepared.lenient_checker = warnings::lenient_checker(session, prepared)?;
+    lenient::probe(session, prepared)?;
     if prepared.has_answers() {
         let warnings = warnings::of_tests(session, prepared)?;
         prepared.warnings.extend(warnings);

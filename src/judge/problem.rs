@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use rayon::prelude::*;
 
 use super::task::{Batch, Task};
-use crate::check::BuiltChecker;
+use crate::check::{BrokenCheck, BuiltChecker};
 use crate::error::{Error, Result};
 use crate::model::{
     Case, CaseSummary, Digest, Group, Member, Problem, ProblemRules, ProblemSummary, Program,
@@ -38,6 +38,7 @@ pub struct PreparedProblem<'a> {
     pub warnings: Vec<String>,
     /// What the checker accepts that it should not. It is among the warnings too.
     pub lenient_checker: Option<String>,
+    pub(super) broken_check: Option<BrokenCheck>,
     pub(super) task: Box<dyn Task>,
     pub(super) grader: Option<Executable>,
     /// Whether the generated inputs have been made.
@@ -80,6 +81,7 @@ impl<'a> PreparedProblem<'a> {
             },
             unavailable: None,
             lenient_checker: None,
+            broken_check: None,
             task: Box::new(Batch::default()),
             grader: None,
             has_inputs: false,
@@ -205,20 +207,19 @@ fn is_sum(group: &Group) -> bool {
     group.score == ScoreRule::Sum && group.scale.is_none() && group.members.iter().all(adds)
 }
 
-/// A warning that names the first test file that some languages cannot read as text.
+/// A warning that names the test files that some languages cannot read as text.
 fn unreadable_text(problem: &Problem, cases: &[TestCase]) -> Option<String> {
     let files = problem.cases.iter().zip(cases).flat_map(|(paths, read)| {
         [(&paths.input, &read.input)]
             .into_iter()
             .chain(paths.answer.iter().zip(&read.answer))
     });
-    let flawed = files.filter_map(|(path, data)| {
-        Some(format!("{} {}", path_in_contest(problem, path), data.flaw?))
-    });
+    let flawed = files.filter(|it| it.1.is_not_utf8);
+    let flawed = flawed.map(|it| path_in_contest(problem, it.0));
     let flawed = Some(text::at_most(4, flawed)).filter(|it| !it.is_empty())?;
     Some(format!(
-        "{}: {flawed}, which fails correct programs in some languages: save them as plain UTF-8, or \
-         set `binary = true` if the bytes are meant",
+        "{}: not UTF-8, so a failure that this may cause is pending: {flawed}. Save them as UTF-8, \
+         or set `binary = true` if the bytes are meant",
         problem.id
     ))
 }

@@ -31,10 +31,13 @@ impl<'a> Candidate<'a> {
         let (language, source) = match &submission.program {
             Ok(program) => (
                 program.kind.language_id(),
-                session
-                    .builder
-                    .read(program, limits.source, limits.compiler)
+                match doubt::of_missing_driver(problem, program) {
+                    Some(cause) => Err(BuildError::Ambiguous(cause)),
+                    None => (session
+                        .builder
+                        .read(program, limits.source, limits.compiler))
                     .map(|it| it.named(&problem.id, false)),
+                },
             ),
             Err(invalid) => (
                 invalid.language.as_deref().unwrap_or("unknown"),

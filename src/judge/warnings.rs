@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::case::check_once;
-use super::{PreparedProblem, Session, constant_answer};
+use super::{PreparedProblem, Session, constant_answer, lenient};
 use crate::check::compare;
 use crate::error::Result;
-use crate::model::Comparison;
-use crate::store::{Data, TestCase};
+use crate::store::TestCase;
 
 pub(super) fn of_tests(session: &Session, prepared: &PreparedProblem) -> Result<Vec<String>> {
     let warnings = [
@@ -23,41 +21,6 @@ pub(super) fn of_tests(session: &Session, prepared: &PreparedProblem) -> Result<
     warnings.extend(lenient_integer(prepared));
     let named = |warning| format!("{}: {warning}", prepared.problem.id);
     Ok(warnings.iter().map(named).collect())
-}
-
-/// Says which kind of nonsense the checker takes for right on every case that is tried.
-pub(super) fn lenient_checker(
-    session: &Session,
-    prepared: &PreparedProblem,
-) -> Result<Option<String>> {
-    const TRIED_CASES: usize = 8;
-    if prepared.checkers.is_empty() || !prepared.has_answers() {
-        return Ok(None);
-    }
-    for (what, output) in [
-        ("garbage", &b"%^& not an answer @#!\n"[..]),
-        ("an empty output", b""),
-    ] {
-        // Where there is no answer, printing nothing may well be right.
-        let is_telling =
-            |case: &usize| !output.is_empty() || prepared.cases[*case].answer().size.as_u64() > 1;
-        let cases: Vec<usize> = (0..prepared.cases.len()).filter(is_telling).collect();
-        let output = Data::in_memory(output);
-        let mut accepts = !cases.is_empty();
-        for &case in cases
-            .iter()
-            .step_by(cases.len().div_ceil(TRIED_CASES).max(1))
-        {
-            accepts = accepts && check_once(session, prepared, case, &output)? == Some(Ok(true));
-        }
-        if accepts {
-            return Ok(Some(format!(
-                "the checker accepts {what} on every case tried, so wrong programs will pass: check \
-                 its `protocol`, and its exit codes"
-            )));
-        }
-    }
-    Ok(None)
 }
 
 fn lenient_integer(prepared: &PreparedProblem) -> Option<String> {
@@ -79,22 +42,19 @@ fn lenient_integer(prepared: &PreparedProblem) -> Option<String> {
 }
 
 fn no_number(prepared: &PreparedProblem) -> Option<String> {
-    let lacks_one = |case: &&TestCase| {
-        let has_digit = || {
-            case.answer()
-                .with_bytes(|it| it.iter().any(u8::is_ascii_digit))
-        };
-        matches!(case.comparison, Comparison::Numbers(_))
-            && case.answer().size.as_u64() > 0
-            && matches!(has_digit(), Ok(false))
-    };
-    let case = (prepared.cases.iter())
-        .filter(|_| prepared.problem.compares())
-        .find(lacks_one)?;
-    Some(format!(
-        "the answer of case {} has no number, so mode = \"numbers\" accepts any output without one",
-        case.name
-    ))
+    let mut cases = prepared
+        .cases
+        .iter()
+        .filter(|_| prepared.problem.compares());
+    let case = cases.find(|it| lenient::has_only_words(it))?;
+    Some(match prepared.broken_check {
+        Some(cause) => format!("{cause}, so any other output is pending: choose another mode"),
+        None => format!(
+            "the answer of case {} has no number, so mode = \"numbers\" accepts any output without \
+             one",
+            case.name
+        ),
+    })
 }
 
 fn no_answers(prepared: &PreparedProblem) -> Option<String> {

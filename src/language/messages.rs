@@ -15,7 +15,7 @@ macro_rules! pattern {
         &*COMPILED
     }};
 }
-pub(super) use pattern;
+pub(crate) use pattern;
 
 /// From the groups `path` and `line`.
 pub(super) fn frame(found: &Captures) -> Option<Frame> {
@@ -152,9 +152,33 @@ pub fn refused_memory(text: &str) -> Option<&str> {
     let signs = pattern!(concat!(
         "(?i)out ?of ?memory|MemoryError|bad_alloc|memory exhausted|insufficient memory",
         "|allocation (?:of .* )?fail|(?:cannot|could not|unable to|failed to) (?:allocate|reserve|map|mmap)",
-        "|(?:new|native|spawn|create) thread|pthread_create|Resource temporarily unavailable",
     ));
+    let found = signs.find(text).map(|it| it.as_str());
+    found.or_else(|| refused_thread(text))
+}
+
+/// The words with which a tool says that it got no thread or process, for lack of resources.
+pub fn refused_thread(text: &str) -> Option<&str> {
+    let signs = pattern!(
+        "(?i)(?:new|native|spawn|create|OS) thread|pthread_create|Resource temporarily unavailable"
+    );
     signs.find(text).map(|it| it.as_str())
+}
+
+/// Python's `RecursionError` is not among these, as it counts calls and not bytes.
+pub fn reports_full_stack(text: &str) -> bool {
+    pattern!("StackOverflow|SystemStackError|overflowed its stack|call stack size|stack-overflow")
+        .is_match(text)
+}
+
+pub fn reports_no_descriptor(text: &str) -> bool {
+    pattern!("(?i)too many open files").is_match(text)
+}
+
+/// How a runtime refuses bytes that are not UTF-8.
+pub fn reports_bad_encoding(text: &str) -> bool {
+    pattern!("Unicode(?:De|En)codeError|valid UTF-8|Utf8Error|MalformedInput|invalid byte sequence")
+        .is_match(text)
 }
 
 pub fn reports_refused_process(stderr: &str) -> bool {

@@ -48,6 +48,7 @@ pub use policy::{as_reference, included_files, missing_driver, why_not_allowed, 
 pub use project::project_entries;
 pub use role::{Role, is_packed};
 pub use selection::{draft_marks, file_pattern, is_tool};
+pub use unpack::unpack;
 pub use workspace::Workspace;
 
 /// `path` itself is trusted; links beneath it may not leave it.
@@ -134,7 +135,7 @@ fn from_files(
 ) -> Result<Program, InvalidSubmission> {
     let policy = &problem.language_policy;
     let languages = policy.languages.as_ref().unwrap_or(languages);
-    unpack::unpack(&mut files, &problem.id, languages)?;
+    unpack(&mut files, &problem.id, languages)?;
     let left_out = selection::select(&mut files, problem, languages)?;
     let is_named = |it: &ProgramFile| {
         languages.of_file(&it.name).is_some() && stem_of(&it.name).eq_ignore_ascii_case(&problem.id)

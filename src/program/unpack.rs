@@ -14,7 +14,7 @@ use crate::language::{is_build_product_among, is_jar};
 use crate::model::{Binary, Content, InvalidSubmission, Languages, ProgramFile};
 
 /// Only where no program lies beside it, since it is then data, notes or an old version.
-pub(super) fn unpack(
+pub fn unpack(
     files: &mut Vec<ProgramFile>,
     problem_id: &str,
     languages: &Languages,

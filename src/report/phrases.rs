@@ -54,6 +54,14 @@ pub fn name_heading(rules: &Rules) -> &'static str {
     if rules.unranked { "Name" } else { "Contestant" }
 }
 
+pub fn table_heading(rules: &Rules) -> &'static str {
+    if rules.unranked {
+        "Marks"
+    } else {
+        "Scoreboard"
+    }
+}
+
 pub fn is_adjusted(cell: &ProblemStanding) -> bool {
     cell.score.is_some() && cell.score != cell.tests_score()
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::limits::STACK_HEADROOM;
+use crate::language::messages;
 use crate::model::Problem;
 use crate::sandbox::{self, Exit, Limits, RunStats, Ulimits};
 pub use crate::store::keys::HostLimits;
@@ -102,8 +103,29 @@ fn ulimit_warning(problems: &[&Problem]) -> Option<String> {
 /// The hard limits under which an allocation can fail though the program keeps to its own limit,
 /// since what is only reserved counts towards them. `None` if there is none.
 pub fn allocation_limits() -> Option<String> {
-    let all = ulimits(Ulimits::current(), ByteSize(0)).into_iter();
-    let set = all.filter(|it| ["v", "d"].contains(&it.flag));
+    described(&["v", "d"], ByteSize(0))
+}
+
+/// The hard limit on the stack, open files or threads that a failed run seems to have met. `said`
+/// is its error.
+pub fn exhausted_limit(stats: &RunStats, said: &str, memory: ByteSize) -> Option<String> {
+    // A stack that overflows has been touched, so a small program's bad pointer stays its own.
+    let is_deep = |stack: ByteSize| stats.memory * 2u64 >= stack;
+    let has_overflowed = messages::reports_full_stack(said)
+        || (stats.exit == Exit::Signal(libc::SIGSEGV)
+            && Ulimits::current().stack.is_some_and(is_deep));
+    let met = [
+        ("s", has_overflowed),
+        ("n", messages::reports_no_descriptor(said)),
+        ("u", messages::refused_thread(said).is_some()),
+    ];
+    let flags = met.iter().filter(|it| it.1).map(|it| it.0);
+    described(&Vec::from_iter(flags), memory)
+}
+
+fn described(flags: &[&str], memory: ByteSize) -> Option<String> {
+    let all = ulimits(Ulimits::current(), memory).into_iter();
+    let set = all.filter(|it| flags.contains(&it.flag));
     Some(Vec::from_iter(set.map(|it| it.description)).join(", ")).filter(|it| !it.is_empty())
 }
 
@@ -117,7 +139,7 @@ pub fn is_address_space_ample() -> bool {
         .all(|it| it >= AMPLE)
 }
 
-pub const LIMITED_MEMORY: &str = "a hard limit on the judge's memory may have caused a failure";
+pub const HARD_LIMIT: &str = "a hard limit of the judge's host may have caused a failure";
 
 /// How a failed write is worded. A compiler reports the signal that killed its child, many runtimes
 /// ignore SIGXFSZ, and Go and Node have their own texts for an errno.
@@ -127,9 +149,8 @@ pub const FILE_TOO_LARGE: [&str; 3] = [
     ": file too large",
 ];
 
-/// Names the hard limit that stopped a run before its own limit could. The other limits only make
-/// a call fail, which looks like any other failure of the program. `written` has the sizes of its
-/// output files.
+/// Names the hard limit that stopped a run before its own limit could. `written` has the sizes of
+/// its output files.
 pub(super) fn stopped_by_ulimit(
     host: Ulimits,
     stats: &RunStats,

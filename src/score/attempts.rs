@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::lateness::{lateness, penalised};
+use super::lateness::{DAY, lateness, penalised};
 use crate::model::{
     BestGroup, Group, Member, ProblemSummary, Rules, Score, ScoreRule, StepKind, SubmissionResult,
 };
@@ -46,6 +46,13 @@ impl<'a> Attempt<'a> {
 
     pub fn is_timed(&self) -> bool {
         self.result.time.is_some() || self.result.submitted_at.is_some()
+    }
+
+    /// Whether it has a date alone, and `other` has a time of that day.
+    pub fn may_follow(&self, other: &Self) -> bool {
+        let times = self.result.submitted_at.zip(other.result.submitted_at);
+        let gap = times.map(|(own, others)| others.duration_since(own).unsigned_abs());
+        self.result.date_only && !other.result.date_only && gap.is_some_and(|it| it < DAY)
     }
 }
 

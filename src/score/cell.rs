@@ -89,11 +89,9 @@ fn from_attempts(rules: &Rules, problem: &ProblemSummary, attempts: &[Attempt]) 
     let counted = counted.or(attempts.last())?;
     let pending = if takes_last {
         let is_ordered = in_time.iter().all(|it| it.is_timed());
-        let may_be_last = in_time
-            .iter()
-            .rev()
-            .take(if is_ordered { 1 } else { usize::MAX });
-        may_be_last
+        let may_be_last =
+            |it: &&&Attempt| !is_ordered || std::ptr::eq(**it, counted) || it.may_follow(counted);
+        (in_time.iter().filter(may_be_last))
             .filter(|it| it.mark.is_none() || it.mark != counted.mark)
             .count()
     } else if !icpc && cannot_improve(counted) {

@@ -1,14 +1,18 @@
 //! What the time of an attempt costs it.
 
+use std::time::Duration;
+
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::model::{
-    AttemptRule, Deadline, ProblemSummary, Rules, Score, Standing, StepKind, SubmissionResult,
+    AttemptRule, Deadline, ProblemSummary, Ranking, Rules, Score, Standing, StepKind,
+    SubmissionResult,
 };
 use crate::text::{at_most, visible};
 
 const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
+pub(super) const DAY: Duration = Duration::from_secs(SECONDS_PER_DAY);
 
 /// The step that the attempt's time adds to its mark; `None` if it is on time.
 pub fn lateness(
@@ -19,8 +23,15 @@ pub fn lateness(
     if attempt.unrecorded && rules.needs_times(problem.rules.deadline) {
         return Some(StepKind::TimeUnknown);
     }
+    let is_that_day = |mark: Option<Duration>| {
+        (attempt.time.zip(mark)).is_some_and(|(time, mark)| time < mark && mark - time < DAY)
+    };
+    let needs_minute =
+        rules.ranking == Ranking::Icpc || is_that_day(rules.duration) || is_that_day(rules.freeze);
     if (attempt.time.zip(rules.duration)).is_some_and(|(time, end)| time >= end) {
         return Some(StepKind::AfterEnd);
+    } else if attempt.date_only && needs_minute {
+        return Some(StepKind::TimeUnknown);
     }
     let deadline = problem.rules.deadline?;
     let Some(at) = attempt.submitted_at else {

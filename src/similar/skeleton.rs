@@ -1,15 +1,14 @@
 //! The code that the jury gave to everyone, and that so says nothing about who worked with whom.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
 use super::fingerprints::{self, Fingerprint};
 use super::sources;
 use crate::input::files::paths_in;
-use crate::input::names::stem_of;
+use crate::input::names::folder_name;
 use crate::language::{mentioned_names, normal_form};
 use crate::model::{Language, Languages, Problem, ProgramFile};
-use crate::program::{LinkPolicy, list_files};
+use crate::program::{LinkPolicy, list_files, unpack};
 
 /// The stems of what is handed out, in a problem's folder. The last two are the ICPC's and CMS's.
 const HANDED_OUT: [&str; 5] = ["starter", "skeleton", "template", "attachments", "att"];
@@ -23,7 +22,7 @@ pub struct Skeleton {
 
 impl Skeleton {
     pub fn of(problem: &Problem, languages: &[&Language], known: &Languages) -> Self {
-        let (handed_out, mut skeleton) = (handed_out(&problem.dir), Self::default());
+        let (handed_out, mut skeleton) = (handed_out(problem, known), Self::default());
         // A starter in C serves those who write C++ too.
         let starters = handed_out.iter().filter_map(|it| known.of_file(&it.name));
         let all = languages.iter().copied().chain(starters.map(|it| &**it));
@@ -45,8 +44,16 @@ impl Skeleton {
     }
 }
 
-fn handed_out(folder: &Path) -> Vec<ProgramFile> {
-    let paths = paths_in(folder).unwrap_or_default().into_iter();
-    let paths = paths.filter(|it| HANDED_OUT.contains(&&*stem_of(it).to_lowercase()));
-    (paths.flat_map(|it| list_files(&it, LinkPolicy::Anywhere).unwrap_or_default())).collect()
+fn handed_out(problem: &Problem, known: &Languages) -> Vec<ProgramFile> {
+    let paths = paths_in(&problem.dir).unwrap_or_default().into_iter();
+    let paths = paths.filter(|it| {
+        let name = folder_name(it).to_lowercase();
+        HANDED_OUT.contains(&name.split('.').next().unwrap_or_default())
+    });
+    let files = paths.flat_map(|it| list_files(&it, LinkPolicy::Anywhere).unwrap_or_default());
+    let opened = |file| {
+        let mut files = vec![file];
+        unpack(&mut files, &problem.id, known).map_or(Vec::new(), |()| files)
+    };
+    files.flat_map(opened).collect()
 }

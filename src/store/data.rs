@@ -20,8 +20,8 @@ const PREVIEW: usize = 400;
 pub struct Data {
     pub digest: Digest,
     pub size: ByteSize,
-    /// What about a text file makes programs in some languages fail to read it.
-    pub flaw: Option<&'static str>,
+    /// It is meant as text, but programs in some languages cannot read or print it.
+    pub is_not_utf8: bool,
     place: Place,
 }
 
@@ -54,7 +54,7 @@ impl Data {
         Self {
             digest: Digest::of_bytes(bytes),
             size: ByteSize(bytes.len() as u64),
-            flaw: None,
+            is_not_utf8: false,
             place: Place::Memory(bytes.into()),
         }
     }
@@ -76,14 +76,10 @@ impl Data {
         } else {
             text::clean_text(&raw)
         };
-        let flaw = match binary {
-            false if bytes.trim_ascii_end().ends_with(b"\x1a") => Some("ends in Ctrl-Z"),
-            false if str::from_utf8(&bytes).is_err() => Some("is not UTF-8"),
-            _ => None,
-        };
+        let is_not_utf8 = !binary && str::from_utf8(&bytes).is_err();
         if bytes.len() <= Self::SMALL {
             return Ok(Self {
-                flaw,
+                is_not_utf8,
                 ..Self::in_memory(&bytes)
             });
         }
@@ -97,7 +93,7 @@ impl Data {
         Ok(Self {
             digest: Digest::of_bytes(&bytes),
             size: ByteSize(bytes.len() as u64),
-            flaw,
+            is_not_utf8,
             place,
         })
     }

@@ -23,6 +23,10 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 /// Borrowed exactly when there was nothing to change.
 pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut text = clean_source(bytes);
+    // DOS marks the end of a text file with Ctrl-Z.
+    if let Some(before) = text.trim_ascii_end().strip_suffix(b"\x1a") {
+        text = Cow::Owned(before.to_vec());
+    }
     // Only where no line ends otherwise is a lone CR a line's end, as old Mac programs write it.
     if memchr(b'\n', &text).is_none() && memchr(b'\r', &text).is_some() {
         let ends = text.to_mut().iter_mut().filter(|byte| **byte == b'\r');

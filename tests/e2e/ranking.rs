@@ -199,7 +199,7 @@ fn deadlines_and_adjustments_reach_every_report_and_run_nothing() {
         json!(["ada", "bo", "cy", "di", "ed", "flo"].map(|it| &cell(report, it)["score"]))
     };
     let ran = contest.judge(&["grade", "--json"]).expect(0).says(&[
-        "submissions/di/sum.c: it was handed in late",
+        "submissions/di/sum.c: it may be late",
         "submissions/ed/sum.c: such an attempt counts as made before",
     ]);
     assert_eq!(

@@ -412,7 +412,7 @@ fn making_a_folder_readable_runs_its_languages_programs_again() {
 }
 
 #[test]
-fn a_stack_overflow_under_a_hard_ulimit_is_not_reused_without_it() {
+fn a_stack_overflow_under_a_hard_ulimit_is_pending_and_not_reused() {
     let contest = Contest::expecting_ok("memory_limit = 64");
     contest.submit_prebuilt(
         "a",
@@ -421,6 +421,6 @@ fn a_stack_overflow_under_a_hard_ulimit_is_not_reused_without_it() {
     );
     let ran =
         Ran::of(&mut contest.shell("ulimit -s 4096 && judge grade --json")).says(&["ulimit -Hs"]);
-    ran.report().has("a", "RTE", &[]);
+    ran.report().has("a", "JE", &["ulimit -Hs"]);
     contest.grade().has("a", "AC", &[]);
 }

@@ -124,3 +124,35 @@ fn a_date_alone_is_pending_where_the_hour_decides() {
         json!([100.0, 100.0, 90.0, 0.0, null, 100.0])
     );
 }
+
+#[test]
+fn a_date_alone_gives_no_minute_and_no_order_within_its_day() {
+    let start = "start = 2026-03-07T10:00:00Z\n";
+    // The rules; the times of a wrong and of a right attempt; whether the mark is pending.
+    for (rules, wrong, right, is_pending) in [
+        ("attempt = 'last'", "2026-03-08 09:00", "2026-03-08", true),
+        ("attempt = 'last'", "2026-03-08 09:00", "2026-03-09", false),
+        ("attempt = 'last'", "2026-03-09 00:00", "2026-03-08", false),
+        ("ranking = 'icpc'", "2026-03-07 11:00", "2026-03-08", true),
+        ("duration = '24:00'", "2026-03-07 11:00", "2026-03-08", true),
+        (
+            "duration = '38:00'",
+            "2026-03-07 11:00",
+            "2026-03-08",
+            false,
+        ),
+    ] {
+        let contest = Contest::expecting_ok("");
+        let rows = format!("contestant,problem,time,file\na,p,{wrong},x/p\na,p,{right},y/p\n");
+        contest
+            .write("judge.toml", format!("{start}{rules}"))
+            .write("submissions.csv", rows)
+            .submit("a", "x/p", "#!/bin/sh\necho no")
+            .submit("a", "y/p", "#!/bin/sh\necho ok");
+        assert_eq!(
+            contest.grade().row("a")["pending"],
+            is_pending,
+            "{rules} {wrong}"
+        );
+    }
+}

@@ -4,7 +4,6 @@ mod explain;
 mod hint;
 mod lines;
 mod number;
-mod prompts;
 mod relaxed;
 mod window;
 mod words;
@@ -14,7 +13,6 @@ use std::io::{BufWriter, Write};
 use crate::model::{Comparison, Digest};
 
 pub use explain::explain;
-pub use prompts::{without_numbers_of_prompts, without_prompts};
 
 /// An offset into each of the two texts.
 #[derive(Debug, Clone, Copy)]

@@ -6,6 +6,7 @@ use crate::contest::hand_ins::HandIn;
 use crate::formats::problems::ProblemIndex;
 use crate::input::names::extension_of;
 use crate::language::is_build_file;
+use crate::language::rust::cargo::LOCK_FILE;
 use crate::model::{Binary, Digest, ProgramFile, ProgramKind};
 use crate::program::content_of;
 
@@ -16,8 +17,8 @@ pub fn is_note(path: &Path) -> bool {
 }
 
 /// Of the files that can matter to it: not executables beside its sources, a Cargo project's other
-/// binaries, or notes with an extension that no other file mentions. It is stored, so it must stay
-/// what it is.
+/// binaries or its lock file, or notes with an extension that no other file mentions. It is stored,
+/// so it must stay what it is.
 pub fn program_digest(hand_in: &HandIn, problems: &ProblemIndex) -> Option<Digest> {
     let program = hand_in.program.as_ref().ok()?;
     let read = |file| Some((file, content_of(file, usize::MAX).ok()?));
@@ -43,8 +44,8 @@ pub fn program_digest(hand_in: &HandIn, problems: &ProblemIndex) -> Option<Diges
     };
     let is_aside = |(file, bytes): &(&ProgramFile, Vec<u8>)| {
         let name = &file.name;
-        let is_built =
-            Binary::of(bytes).is_some() && ["", "exe", "out"].contains(&&*extension_of(name));
+        let is_built = name.ends_with(LOCK_FILE)
+            || (Binary::of(bytes).is_some() && ["", "exe", "out"].contains(&&*extension_of(name)));
         let is_others = name.parent() == Some("src/bin".as_ref())
             && problems
                 .of_file(name)

@@ -53,6 +53,12 @@ impl<'a> FileClassifier<'a> {
             .any(|it| self.problems.get(it.trim()).is_some())
     }
 
+    /// Whether the problem's deadline has passed.
+    pub fn is_due(&self, id: &str) -> bool {
+        let deadline = self.problems.get(id).and_then(|it| it.deadline);
+        deadline.is_some_and(|it| it.at < jiff::Timestamp::now())
+    }
+
     pub fn is_in_problem_folder(&self, file: &ArchiveFile) -> bool {
         let mut folders = file.path.iter().rev().skip(1);
         folders.any(|name| self.problem_of(name).is_some())

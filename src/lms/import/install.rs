@@ -32,6 +32,8 @@ pub struct ImportedWork {
     pub status: ImportStatus,
     pub time: Option<DateTime>,
     pub late: bool,
+    /// Its deadline has passed, and its platform does not mark late work.
+    pub may_be_late: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,6 +85,7 @@ impl Installer<'_> {
             status: ImportStatus::New,
             time: files().filter_map(|it| attempt_time(&it.attempt)).max(),
             late: false,
+            may_be_late: false,
         };
         let fail = |error| LoadError::new(&home, error);
         let mut new = Vec::new();

@@ -206,6 +206,8 @@ fn stage(
         }
         let mut work = installer.stage(id, problem, &submissions, record)?;
         work.late = submitter.late;
+        work.may_be_late = summary.platform.is_some_and(|it| it != Platform::Canvas)
+            && installer.classifier.is_due(problem);
         if let Some(own) = record.problems.get_mut(problem).filter(|_| is_moodle) {
             own.participant = participant.clone();
         }

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 
 use super::attempts::AttemptTable;
 use super::install::{ImportStatus, ImportedWork};
-use crate::contest::attempts::{ATTEMPTS_FILE, LATE};
+use crate::contest::attempts::{ATTEMPTS_FILE, LATE, UNKNOWN};
 use crate::contest::dates::ParsedDate;
 use crate::contest::roster::Ids;
 use crate::input::LoadError;
@@ -63,14 +63,14 @@ pub fn merge(
     all: &[ImportedWork],
     warnings: &mut Vec<String>,
 ) -> Result<Option<Table>, LoadError> {
-    let has_news = |it: &&ImportedWork| it.has_time() || !it.replaced.is_empty();
+    let has_news = |it: &&ImportedWork| it.has_time() || it.may_be_late || !it.replaced.is_empty();
     let all: Vec<_> = all.iter().filter(has_news).collect();
     if all.is_empty() {
         return Ok(None);
     }
     let ids = Ids::new(all.iter().map(|work| &*work.contestant));
     let mut table = AttemptTable::read(root, &ids, roster)?;
-    let [mut late, mut lost] = [const { Vec::new() }; 2];
+    let [mut late, mut unknown, mut lost] = [const { Vec::new() }; 3];
     for work in all {
         let (rows, others) = table.rows_of(work);
         let is_replaced = work.status == ImportStatus::Replaced;
@@ -93,7 +93,12 @@ pub fn merge(
                     late.push(label);
                     ["", LATE]
                 }
-                None if row.is_none() => continue,
+                // A row that a person has cleared says that the work was on time.
+                None if work.may_be_late && (row.is_none() || is_replaced) => {
+                    unknown.push(label);
+                    ["", UNKNOWN]
+                }
+                None if row.is_none() || (work.may_be_late && !is_replaced) => continue,
                 None => {
                     lost.extend(has_time.then_some(label));
                     ["", ""]
@@ -110,6 +115,13 @@ pub fn merge(
                  rows of {ATTEMPTS_FILE}, such as 2026-03-14 23:59"
             ),
             late,
+        ),
+        listing(
+            &format!(
+                "pending, as the download does not say whether they met the deadline; import \
+                 Moodle's with --worksheet, or in {ATTEMPTS_FILE} fill in `time` or clear `handed_in`"
+            ),
+            unknown,
         ),
         listing(
             &format!(

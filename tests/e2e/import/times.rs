@@ -141,3 +141,21 @@ fn times_that_come_after_the_grading_make_its_marks_pending() {
     (contest.judge(&["report", "--format", "canvas"])).record(&mut transcript);
     snapshot!(transcript);
 }
+
+#[test]
+fn work_with_no_time_is_pending_once_its_deadline_has_passed() {
+    let archive = zip_of(&["Fox_1_assignsubmission_file/a.c"]);
+    let imported = |year: u32| {
+        let contest = Contest::sum();
+        let settings = format!("[defaults]\ndeadline = {year}-12-05T09:00:00Z");
+        contest.write("judge.toml", settings);
+        contest.import(&archive, &[]).expect(0);
+        contest
+    };
+    assert_eq!(imported(2999).grade().row("fox-1")["pending"], false);
+    let contest = imported(2024);
+    assert_eq!(contest.grade().row("fox-1")["pending"], true);
+    contest.replace("submissions.csv", "unknown", "");
+    contest.import(&archive, &[]).expect(0);
+    assert_eq!(contest.grade().row("fox-1")["pending"], false);
+}

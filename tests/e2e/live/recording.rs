@@ -244,6 +244,7 @@ fn only_a_change_of_the_program_is_another_attempt() {
         .submit("bo", "sum.c", &wrong);
     let watch = contest.watch(&[]);
     watch.shows("ada WA, bo WA");
+    contest.submit("ada", "sum/Cargo.lock", "version = 4");
     contest.submit("ada", "sum/notes.txt", "to do").submit(
         "ada",
         "sum/main",

@@ -1,47 +1,94 @@
 use super::sh;
-use crate::common::{Contest, Transcript, snapshot};
+use crate::common::{Contest, Transcript, have, snapshot};
 
 #[test]
-fn a_checker_that_accepts_anything_is_noticed() {
+fn what_a_broken_checker_accepts_is_pending() {
     let contest = Contest::expecting_ok("[checker]\nprotocol = 'testlib'");
-    contest.write("problems/p/checker", sh("echo 0.0"));
     contest
-        .judge(&["grade"])
-        .expect(0)
-        .says(&["the checker accepts garbage"]);
-    contest
-        .judge(&["verify"])
-        .expect(1)
-        .says(&["the checker accepts garbage"]);
-    contest.write(
-        "problems/p/checker",
-        sh(r#"read out <"$2"; [ "${out:-ok}" = ok ]"#),
-    );
-    contest
-        .judge(&["verify"])
-        .expect(1)
-        .says(&["accepts an empty output"]);
-    contest.write(
-        "problems/p/checker",
-        sh(r#"read out <"$2"; [ "$out" = ok ]"#),
-    );
+        .submit("right", "p", sh("echo ok"))
+        .submit("wrong", "p", sh("true"));
+    let read = r#"read out <"$2"; read answer <"$3";"#;
+    for (checker, cause) in [
+        (r#"[ "$out" = ok ] && echo 1.0 || echo 0.0"#, "in words"),
+        (r#"[ "$out" = ok ] && echo OK || echo WA"#, "in words"),
+        (r#"[ "$answer" = ok ]"#, "judges the answer file"),
+        (r#"[ "${out:-ok}" = ok ]"#, "accepts an empty output"),
+    ] {
+        contest.write("problems/p/checker", sh(&format!("{read} {checker}")));
+        let report = contest.judge(&["grade", "--json"]).expect(3).report();
+        report.has("right", "AC", &[]).has("wrong", "JE", &[cause]);
+        contest.judge(&["verify"]).expect(1).says(&[cause]);
+    }
+    contest.write("problems/p/checker", sh("true"));
+    assert!((contest.grade().has("wrong", "AC", &[])).warns("the checker accepts garbage"));
+    contest.judge(&["verify"]).expect(1);
+    contest.write("problems/p/checker", sh(&format!("{read} [ x$out = xok ]")));
+    contest.grade().has("wrong", "WA", &[]);
     contest.judge(&["verify"]).expect(0);
 }
 
 #[test]
-fn test_files_that_are_not_plain_text_are_named() {
-    let mut transcript = Transcript::default();
+fn answers_that_differ_only_in_words_prove_nothing_as_numbers() {
+    let contest = Contest::new();
+    let cases = [("1", "1\n", "odd\n"), ("2", "2\n", "even\n")];
+    contest
+        .problem("p", "[compare]\nmode = 'numbers'", &cases)
+        .submit("ada", "p", sh("echo odd"));
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    assert_eq!(report.cases("ada"), "AC JE");
+    report.has("ada", "JE", &["differ only in words"]);
+}
+
+#[test]
+fn a_failure_that_a_test_files_encoding_may_have_caused_is_pending() {
+    if !have("python3") {
+        return;
+    }
     let contest = Contest::expecting_ok("");
     contest
         .write("problems/p/tests/1.in", b"caf\xe9\n")
-        .write("problems/p/tests/1.ans", "ok\r\n\x1a");
-    contest
-        .judge(&["grade"])
-        .expect(0)
-        .record_stderr(&mut transcript);
+        .write("problems/p/tests/1.ans", b"th\xe9\r\n\x1a")
+        .submit("bytes", "p", sh(r"printf 'th\351\n'"))
+        .submit("prints", "p.py", "print('thé')")
+        .submit("reads", "p.py", "open(0, encoding='utf-8').read()")
+        .submit("wrong", "p.py", "print('the')")
+        .submit("crashes", "p.py", "1 / 0");
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    assert!(report.warns("problems/p/tests/1.in, problems/p/tests/1.ans"));
+    report
+        .has("bytes", "AC", &[])
+        .has("prints", "JE", &["is not UTF-8"])
+        .has("reads", "JE", &["is not UTF-8"])
+        .has("wrong", "WA", &[])
+        .has("crashes", "RTE", &[]);
     contest.write("problems/p/problem.toml", "binary = true");
-    assert_eq!(contest.grade().0["warnings"], serde_json::json!([]));
-    snapshot!(transcript);
+    let report = contest.grade();
+    report.has("prints", "WA", &[]).has("reads", "RTE", &[]);
+    assert!(!report.warns("UTF-8"));
+}
+
+#[test]
+fn a_function_in_a_language_with_no_driver_is_pending() {
+    if !have("python3") {
+        return;
+    }
+    let contest = Contest::expecting_ok("");
+    contest
+        .write(
+            "problems/p/include/c/main.c",
+            "void f(void); int main() { f(); }",
+        )
+        .submit(
+            "c",
+            "p.c",
+            "#include <stdio.h>\nvoid f(void) { puts(\"ok\"); }",
+        )
+        .submit("function", "p.py", "def f():\n    print('ok')")
+        .submit("whole", "p.py", "print('no')");
+    (contest.judge(&["grade", "--json"]).expect(3).report())
+        .has("c", "AC", &[])
+        .has("function", "JE", &["no driver for python"])
+        .has("whole", "WA", &[]);
 }
 
 #[test]

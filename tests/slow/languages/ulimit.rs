@@ -103,3 +103,47 @@ fn what_a_limit_on_memory_may_have_caused_is_pending_and_nothing_else() {
         .report()
         .has("aborts", "RTE", &[]);
 }
+
+#[test]
+fn what_a_limit_on_the_stack_or_on_files_may_have_caused_is_pending() {
+    if !have("python3") || !have("javac") {
+        return;
+    }
+    let contest = Contest::expecting_ok("time_limit = 10");
+    let c_deep = r#"#include <stdio.h>
+        int f(int n) { volatile char pad[1000]; pad[0] = n; return n ? f(n - 1) + pad[0] : 0; }
+        int main() { f(100000); puts("ok"); }"#;
+    let java_deep = r#"class A { static int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; }
+        public static void main(String[] a) { f(5000000); System.out.println("ok"); } }"#;
+    let opens = "x = [open(__file__) for _ in range(500)]; print('ok')";
+    contest
+        .submit("c", "p.c", c_deep)
+        .submit("java", "p.java", java_deep)
+        .submit("opens", "p.py", opens)
+        .submit("null", "p.c", c("*(volatile int *)0 = 1;"));
+    let limited = "ulimit -s 65536 && ulimit -n 300 && judge grade --json --jobs 1";
+    (Ran::of(&mut contest.shell(limited)).expect(3).report())
+        .has("c", "JE", &["ulimit -Hs"])
+        .has("java", "JE", &["ulimit -Hs"])
+        .has("opens", "JE", &["ulimit -Hn"])
+        .has("null", "RTE", &[]);
+    let report = contest.grade();
+    for name in ["c", "java", "opens"] {
+        report.has(name, "AC", &[]);
+    }
+}
+
+#[test]
+fn a_sanitizer_that_gets_no_address_space_is_pending() {
+    for settings in [
+        "[build]\nsanitize = true",
+        "[languages.c]\ncompile = 'cc -fsanitize=address {sources} -o {output}'",
+    ] {
+        let contest = Contest::expecting_ok(settings);
+        contest.submit("ada", "p.c", c(r#"puts("ok");"#));
+        let limited = "ulimit -v 67108864 && judge grade --json";
+        let report = Ran::of(&mut contest.shell(limited)).expect(3).report();
+        report.has("ada", "JE", &["ulimit -Hv"]);
+        contest.grade().has("ada", "AC", &[]);
+    }
+}

@@ -36,7 +36,7 @@ function route() {
   const section = sections.find((it) => it !== drawn && it.id === view) ?? drawn;
   const drawing = section === drawn ? drawView() : undefined;
   if (drawing) {
-    const label = `← ${history.state?.from ?? "Scoreboard"}`;
+    const label = `← ${history.state?.from ?? sections[0]?.ariaLabel}`;
     const back = html("a", { class: "back", href: "#scoreboard" }, label);
     back.addEventListener("click", (event) => {
       event.preventDefault();

@@ -1,0 +1,32 @@
+//! The ways in which a problem's checker or comparison can pass wrong outputs.
+
+use super::compare;
+use crate::model::{Comparison, TokenRules};
+
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error, Debug)]
+pub enum BrokenCheck {
+    #[error("the answers differ only in words, which mode = \"numbers\" ignores")]
+    NoNumbers,
+    #[error("the checker accepts garbage by its exit code, and rejects it in words")]
+    SaysWrong,
+    #[error("the checker accepts garbage, as it judges the answer file in its place")]
+    SwapsFiles,
+    #[error("the checker accepts an empty output on every case tried")]
+    AcceptsEmpty,
+}
+
+impl BrokenCheck {
+    /// The answer itself is right, however it is checked.
+    pub fn may_have_passed(self, answer: &[u8], output: &[u8]) -> bool {
+        let words = |text: &[u8]| {
+            text.split(u8::is_ascii_whitespace)
+                .filter(|it| !it.is_empty())
+                .count()
+        };
+        match self {
+            // Such a checker stops where the output ends.
+            Self::AcceptsEmpty => words(output) < words(answer),
+            _ => !compare::matches(&Comparison::Tokens(TokenRules::default()), answer, output),
+        }
+    }
+}

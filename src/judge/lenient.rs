@@ -1,0 +1,106 @@
+//! Finds out whether a problem's checker or comparison accepts what cannot be right.
+
+use super::case::{check_given_output, check_once};
+use super::{PreparedProblem, Session};
+use crate::check::{BrokenCheck, CheckerResult};
+use crate::error::Result;
+use crate::model::{CheckerPoints, Comparison, Verdict};
+use crate::store::{Data, TestCase};
+
+const TRIED_CASES: usize = 8;
+const GARBAGE: &[u8] = b"%^& not an answer @#!\n";
+
+/// Sets `lenient_checker` and `broken_check`.
+pub(super) fn probe(session: &Session, prepared: &mut PreparedProblem) -> Result<()> {
+    if !prepared.has_answers() {
+        return Ok(());
+    } else if prepared.checkers.is_empty() {
+        let (cases, compares) = (&prepared.cases, prepared.problem.compares());
+        let differ = || (cases.windows(2)).any(|it| it[0].answer().digest != it[1].answer().digest);
+        let is_blind = compares && cases.iter().all(has_only_words) && differ();
+        prepared.broken_check = is_blind.then_some(BrokenCheck::NoNumbers);
+        return Ok(());
+    }
+    let (garbage, nothing) = (Data::in_memory(GARBAGE), Data::in_memory(b""));
+    if let Some(case) = always_accepted(session, prepared, &garbage)? {
+        prepared.broken_check = mistake(session, prepared, case, &garbage)?;
+        // A problem may take any output on purpose.
+        prepared.lenient_checker = Some(
+            "the checker accepts garbage on every case tried: check its `protocol`, and its exit codes".into(),
+        );
+    } else if let Some(case) = always_accepted(session, prepared, &nothing)? {
+        let result = check_given_output(session, prepared, &prepared.cases[case], &nothing)?;
+        prepared.broken_check = earns_all(&result).then_some(BrokenCheck::AcceptsEmpty);
+        prepared.lenient_checker = Some(BrokenCheck::AcceptsEmpty.to_string());
+    }
+    if let Some(cause) = prepared.broken_check {
+        prepared.lenient_checker = Some(format!(
+            "{cause}, so what it may have passed wrongly is pending: check its `protocol`, and its \
+             exit codes"
+        ));
+    }
+    Ok(())
+}
+
+/// Whether its numbers are compared, and its answer has text but none of those.
+pub(super) fn has_only_words(case: &TestCase) -> bool {
+    let has_digit = |answer: &[u8]| answer.iter().any(u8::is_ascii_digit);
+    matches!(case.comparison, Comparison::Numbers(_))
+        && case.answer().size.as_u64() > 0
+        && matches!(case.answer().with_bytes(has_digit), Ok(false))
+}
+
+/// The first case that was tried, if the output earns something on each.
+fn always_accepted(
+    session: &Session,
+    prepared: &PreparedProblem,
+    output: &Data,
+) -> Result<Option<usize>> {
+    // Where there is no answer, printing nothing may well be right.
+    let is_telling =
+        |case: &usize| output.size.as_u64() > 0 || prepared.cases[*case].answer().size.as_u64() > 1;
+    let cases = Vec::from_iter((0..prepared.cases.len()).filter(is_telling));
+    for &case in (cases.iter()).step_by(cases.len().div_ceil(TRIED_CASES).max(1)) {
+        if check_once(session, prepared, case, output)? != Some(Ok(true)) {
+            return Ok(None);
+        }
+    }
+    Ok(cases.first().copied())
+}
+
+/// How a checker that accepts garbage shows that it did not mean to.
+fn mistake(
+    session: &Session,
+    prepared: &PreparedProblem,
+    case: usize,
+    garbage: &Data,
+) -> Result<Option<BrokenCheck>> {
+    let case = &prepared.cases[case];
+    let result = check_given_output(session, prepared, case, garbage)?;
+    if !earns_all(&result) {
+        return Ok(None);
+    } else if result.says_wrong {
+        return Ok(Some(BrokenCheck::SaysWrong));
+    }
+    let accepts = |case: &TestCase, output: &Data| -> Result<bool> {
+        Ok(check_given_output(session, prepared, case, output)?.verdict == Verdict::Accepted)
+    };
+    // One that reads garbage as some number still looks at the output.
+    let numbers = [&b"0\n"[..], b"987654321\n"].map(Data::in_memory);
+    for output in numbers.iter().chain([case.answer()]) {
+        if !accepts(case, output)? {
+            return Ok(None);
+        }
+    }
+    let swapped = TestCase {
+        answer: Some(garbage.clone()),
+        ..case.clone()
+    };
+    Ok((!accepts(&swapped, case.answer())?).then_some(BrokenCheck::SwapsFiles))
+}
+
+/// A checker that gives a part of the points has weighed the output.
+fn earns_all(result: &CheckerResult) -> bool {
+    result.verdict == Verdict::Accepted
+        && matches!(result.award, None | Some(CheckerPoints::Fraction(1.0)))
+}

@@ -1,5 +1,7 @@
 //! Gives the verdict of an output that is compared with the answer.
 
+use std::cmp::Reverse;
+
 use super::protocol::{self, CheckerResult};
 use super::{compare, prompts};
 use crate::error::Result;
@@ -69,34 +71,40 @@ fn compare_without_prompts(
             .count()
             == 1
     };
+    let pending = || CheckerResult::new(Verdict::JudgeError, PROMPT_OR_ANSWER.into());
+    let mut best = compare_with(comparison, expected, output);
     if takes_numbers
         && has_one_number()
         && !compare::matches(&Comparison::Exact, expected, output)
         && let Some(rest) = prompts::without_result(output, texts)
     {
-        return compare_with(comparison, expected, &rest);
-    }
-    let mut best = compare_with(comparison, expected, output);
-    if best.verdict != Verdict::WrongAnswer {
+        if rest.is_certain {
+            return compare_with(comparison, expected, &rest.text);
+        } else if best.verdict == Verdict::Accepted {
+            return pending();
+        }
+        return best;
+    } else if best.verdict != Verdict::WrongAnswer {
         return best;
     }
+    let left = |text: &[u8]| Reverse(text.iter().filter(|it| it.is_ascii_alphanumeric()).count());
+    let mut furthest = (progress(&best), left(output));
     let readings: Box<dyn Iterator<Item = _>> = match takes_numbers {
         true => Box::new(prompts::without_numbers_of_prompts(output, input, texts)),
         false => Box::new(prompts::without_prompts(output, expected, texts)),
     };
     for reading in readings {
         let result = compare_with(comparison, expected, &reading.text);
+        let reach = (progress(&result), left(&reading.text));
         match (result.verdict, reading.is_certain) {
-            (Verdict::WrongAnswer, true) if progress(&result) >= progress(&best) => {
-                best = result;
+            (Verdict::WrongAnswer, true) if reach > furthest => {
+                (best, furthest) = (result, reach);
                 if reading.text.len() < output.len() {
                     best.message += " (with the prompts left out)";
                 }
             }
             (Verdict::WrongAnswer, _) => {}
-            (Verdict::Accepted, false) => {
-                return CheckerResult::new(Verdict::JudgeError, PROMPT_OR_ANSWER.into());
-            }
+            (Verdict::Accepted, false) => return pending(),
             _ => return result,
         }
     }
@@ -151,7 +159,7 @@ mod tests {
             String::from_iter(program.split('|').map(statement))
         );
         let texts = printed_texts(source.as_bytes());
-        let given = ["21 1\n", expected, output].map(str::as_bytes);
+        let given = ["21 1 3 9\n", expected, output].map(str::as_bytes);
         (compare_without_prompts(comparison, &texts, given).verdict).to_string()
     }
 
@@ -169,8 +177,22 @@ mod tests {
             ("AC", "4 8", "Sum %d\n|Type 0 or 1\n|?", "Sum 4\nType 0 or 1\nSum 8\nType 0 or 1\n"),
             ("AC", "42", "?|2 times %d is %d", "2 times 21 is 42"),
             ("AC", "22", "", "21 + 1 = 22"),
+            ("AC", "9", "?|Sum of 2 numbers is %d", "Sum of 2 numbers is 9"),
+            ("JE", "9", "?|%d is the sum of 2 numbers", "9 is the sum of 2 numbers"),
+            ("AC", "0", "?|The remainder of %d is 0", "The remainder of 9 is 0"),
+            ("JE", "2", "", "You gave 1 and 1\nSum 2"),
+            ("JE", "42", "", "You gave 21\nTwice that is 42"),
+            ("AC", "42", "", "42 is twice 21"),
+            ("AC", "9", "", "The larger of 3 and 9 is 9"),
+            ("WA", "9", "", "The larger of 9 and 3 is 3"),
+            ("JE", "9", "", "3 is larger than 9"),
+            ("JE", "9", "", "9 is larger than 3"),
+            ("JE", "12", "", "You gave 3 and 9\nSum 12"),
+            ("JE", "1", "?|It is 1\n|?", "It is 1\n"),
+            ("JE", "42", "?|!|At least 5\n|?", "At least 5\n42"),
             ("WA", "42", "", "Twice 20 is 42"),
             ("WA", "2 3", "", "Limit 9: 1 2 3\n"),
+            ("WA", "2 6", "?|!|At least 5", "5 and 2 6\n"),
             ("WA", "2 3", "", "1 is prime\n2 is prime\n3 is prime\n"),
             ("WA", "2 3", "", "1: prime\n2: prime\n3: prime\n"),
             ("WA", "2 3", "", "Prime 1: yes\nPrime 2: yes\nPrime 3: yes\n"),
@@ -179,7 +201,7 @@ mod tests {
             ("WA", "0", "How many (more than 0)? |?", "How many (more than 0)? "),
             ("WA", "0", "Up to 10|?", "Up to 100"),
             ("WA", "02:05", "", "Time 1:02:05"),
-            ("WA", "2 3", "?|!|Prime: 1\n", "Prime: 1\nPrime: 2\nPrime: 3\n"),
+            ("JE", "2 3", "?|!|Prime: 1\n", "Prime: 1\nPrime: 2\nPrime: 3\n"),
             ("JE", "2 3", "?|1 is prime\n", "1 is prime\n2 is prime\n3 is prime\n"),
         ];
         let numbers = Comparison::Numbers(TokenRules::default());
@@ -215,6 +237,9 @@ mod tests {
             ("WA", "02:05\n", "", "Time 1:02:05\n"),
             ("WA", "Sum 4\n", "Sum %d\n|?", "Sum 0\nSum 4\n"),
             ("WA", "No leap\n", "?|!|A leap\n", "Result: A leap\nResult: No leap\n"),
+            ("JE", "not prime\n", "?|!|not prime\n|prime\n|?", "not prime\nprime\n"),
+            ("JE", "42\n", "!|Welcome\n|?", "Welcome\n42\n"),
+            ("AC", "42\n", "Doubler|?", "    Doubler    \n42\n"),
             ("JE", "42\n", "?|Good day!\n", "Good day!\n42\n"),
         ];
         for (right, expected, program, output) in table {

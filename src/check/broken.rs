@@ -5,12 +5,16 @@ use crate::model::{Comparison, TokenRules};
 
 #[derive(Clone, Copy, PartialEq, Eq, thiserror::Error, Debug)]
 pub enum BrokenCheck {
-    #[error("the answers differ only in words, which mode = \"numbers\" ignores")]
+    #[error("some answers differ only in words, which mode = \"numbers\" ignores")]
     NoNumbers,
-    #[error("the checker accepts garbage by its exit code, and rejects it in words")]
+    #[error(
+        "the checker accepts garbage by its exit code, though its words tell it from the answer"
+    )]
     SaysWrong,
     #[error("the checker accepts garbage, as it judges the answer file in its place")]
     SwapsFiles,
+    #[error("the checker accepts garbage on every case tried, though the answers differ")]
+    AcceptsAll,
     #[error("the checker accepts an empty output on every case tried")]
     AcceptsEmpty,
 }
@@ -26,6 +30,7 @@ impl BrokenCheck {
         match self {
             // Such a checker stops where the output ends.
             Self::AcceptsEmpty => words(output) < words(answer),
+            Self::NoNumbers if answer.iter().any(u8::is_ascii_digit) || words(answer) == 0 => false,
             _ => !compare::matches(&Comparison::Tokens(TokenRules::default()), answer, output),
         }
     }

@@ -154,8 +154,9 @@ impl BuiltChecker {
             CheckerResult::new(Verdict::JudgeError, message)
         });
         let feedback = |name| output.file(format!("{FEEDBACK}{name}")).unwrap_or_default();
-        let words = [&output.stdout[..], &stderr.head, result.message.as_bytes()];
-        result.says_wrong = words.into_iter().any(protocol::reads_as_rejection);
+        if self.spec.protocol == Protocol::Testlib && !result.message.starts_with("ok ") {
+            result.unread_words = protocol::one_line(&output.stdout) + &said;
+        }
         if self.spec.packaged || self.spec.protocol == Protocol::Kattis {
             result.team_message = Some(protocol::one_line(feedback("teammessage.txt")));
         }

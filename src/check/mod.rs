@@ -4,6 +4,7 @@ mod answer;
 mod broken;
 mod checker;
 pub mod compare;
+mod echoes;
 mod effects;
 mod prompts;
 mod protocol;

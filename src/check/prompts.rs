@@ -9,14 +9,21 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::language::PrintedText;
+use super::echoes::echoes;
+use crate::language::{PrintedText, TextKind};
+use crate::text::{has_letter, head};
 
 const MOST_PROMPTS: usize = 40;
 const MOST_TEXTS: usize = 500;
 /// Every choice among this many is tried, of the certain ones and of the others.
 const MOST_CHOICES: usize = 4;
-/// A program that talks to a person reads and prints less.
+/// Prompts are looked for in this many bytes at the start of an output.
 const LONGEST: usize = 1 << 20;
+
+/// How many readings of one kind are tried, so that a long output takes no more than a few seconds.
+fn most_readings(output: &[u8]) -> usize {
+    (16 * LONGEST / output.len().max(1)).max(4)
+}
 
 /// An output with some of what may be its prompts left out.
 pub struct Reading {
@@ -63,33 +70,31 @@ pub fn without_numbers_of_prompts(
     input: &[u8],
     texts: &[PrintedText],
 ) -> impl Iterator<Item = Reading> + use<> {
-    let searched = if output.len() <= LONGEST { output } else { &[] };
+    let searched = head(output, LONGEST);
     let counts = |place: &Range<usize>| has_digit(&output[place.clone()]);
     let questions = questions(searched).filter(|it| has_letter(&output[it.clone()]));
     // A text with a value in it may be a result that a loop prints before it reads again.
     let (mut fixed, mut certain, mut doubtful) = (Places::new(), Vec::new(), Vec::new());
     for Found { text, mut places } in find(searched, texts) {
         places.retain(counts);
-        match (text.precedes_read, &text.parts[..]) {
-            (true, [_]) => fixed.extend(places),
-            (true, _) => certain.push(places),
-            (false, parts) if parts.iter().any(|it| has_letter(it) && has_digit(it)) => {
+        match (text.kind, &text.parts[..]) {
+            (TextKind::Prompt, [_]) => fixed.extend(places),
+            (TextKind::Prompt, _) => certain.push(places),
+            (_, parts) if parts.iter().any(|it| has_letter(it) && has_digit(it)) => {
                 doubtful.push(places);
             }
-            (false, _) => {}
+            _ => {}
         }
     }
-    let mut choices = vec![
-        fixed,
-        questions.filter(counts).collect(),
-        echoes(searched, input, texts),
-    ];
+    let echoes = echoes(searched, head(input, LONGEST), texts);
+    let mut choices = vec![fixed, questions.filter(counts).collect(), echoes.certain];
     choices.retain(|it| !it.is_empty());
     choices.extend(at_most(certain));
     let certain = choices.len();
+    choices.extend(echoes.doubtful.into_iter().filter(|it| !it.is_empty()));
     choices.extend(at_most(doubtful));
     let output = output.to_vec();
-    (0..1usize << choices.len()).map(move |chosen| {
+    (0..most_readings(&output).min(1 << choices.len())).map(move |chosen| {
         let places = choices
             .iter()
             .enumerate()
@@ -101,12 +106,27 @@ pub fn without_numbers_of_prompts(
     })
 }
 
-/// The output without its numbers, if it has some and each stands in a fixed prompt.
-pub fn without_result(output: &[u8], texts: &[PrintedText]) -> Option<Vec<u8>> {
-    let found = find(Some(output).filter(|it| it.len() <= LONGEST)?, texts);
-    let fixed = (found.iter()).filter(|it| it.text.precedes_read && it.text.parts.len() == 1);
-    let rest = blanked(output, fixed.flat_map(|it| &it.places));
-    (has_digit(output) && !has_digit(&rest)).then_some(rest)
+/// The output without its numbers, if it has some and each stands in a fixed text before a read.
+/// Only a question is certain to be no result.
+pub fn without_result(output: &[u8], texts: &[PrintedText]) -> Option<Reading> {
+    let found = find(head(output, LONGEST), texts);
+    let fixed =
+        (found.iter()).filter(|it| it.text.kind == TextKind::Prompt && it.text.parts.len() == 1);
+    let places = fixed
+        .flat_map(|it| &it.places)
+        .filter(|it| has_digit(&output[(*it).clone()]));
+    let text = blanked(output, places.clone());
+    (has_digit(output) && !has_digit(&text)).then(|| Reading {
+        is_certain: places.clone().all(|it| waits_for_reply(output, it)),
+        text,
+    })
+}
+
+/// Whether it ends as a question does, or leaves its line open.
+fn waits_for_reply(output: &[u8], place: &Range<usize>) -> bool {
+    let text = &output[place.clone()];
+    let ends_line = text.ends_with(b"\n") || matches!(output.get(place.end), Some(b'\r' | b'\n'));
+    !ends_line || matches!(text.trim_ascii_end().last(), Some(b':' | b'?' | b'>'))
 }
 
 /// The last choice stands for all that are too many.
@@ -128,32 +148,6 @@ fn blanked<'a>(output: &[u8], places: impl Iterator<Item = &'a Range<usize>>) ->
     text
 }
 
-/// Numbers of the input or the source in a sentence before its result, as in `2 times 21 is 42`.
-fn echoes(output: &[u8], input: &[u8], texts: &[PrintedText]) -> Places {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[0-9]+(?:\.[0-9]+)?").expect("the pattern is valid"));
-    let value = |text: &[u8]| Some(str::from_utf8(text).ok()?.parse::<f64>().ok()?.to_bits());
-    let fixed = texts.iter().flat_map(|it| &it.parts).map(Vec::as_slice);
-    let given =
-        (fixed.chain([crate::text::head(input, LONGEST)])).flat_map(|it| NUMBER.find_iter(it));
-    let given = HashSet::<_>::from_iter(given.filter_map(|it| value(it.as_bytes())));
-    let numbers = Vec::from_iter(NUMBER.find_iter(output).map(|it| it.range()));
-    let between = |left: &Range<usize>, right: &Range<usize>| &output[left.end..right.start];
-    let mut echoes = Places::new();
-    for line in numbers.chunk_by(|left, right| !between(left, right).contains(&b'\n')) {
-        let is_given = |it: &&Range<usize>| {
-            value(&output[(*it).clone()]).is_some_and(|it| given.contains(&it))
-        };
-        let has_words = |pair: &[Range<usize>]| {
-            let text = between(&pair[0], &pair[1]);
-            has_letter(text) || text.contains(&b'=')
-        };
-        let before_result = line.windows(2).rposition(has_words).map_or(0, |it| it + 1);
-        echoes.extend(line[..before_result].iter().filter(is_given).cloned());
-    }
-    echoes
-}
-
 /// One prompt in an output.
 #[derive(Clone, PartialEq)]
 struct Prompt<'a> {
@@ -170,7 +164,7 @@ pub fn without_prompts<'a>(
     expected: &[u8],
     texts: &'a [PrintedText],
 ) -> impl Iterator<Item = Reading> + use<'a> {
-    let searched = if output.len() <= LONGEST { output } else { &[] };
+    let searched = head(output, LONGEST);
     let (mut asked, mut others) = (Vec::new(), Vec::new());
     for Found { text, places } in find(searched, texts) {
         let prompts = places.into_iter().map(|place| Prompt {
@@ -182,13 +176,10 @@ pub fn without_prompts<'a>(
                 .map_or(&[], |it| it),
             has_value: text.parts.len() > 1,
         });
-        match (text.precedes_read, &text.parts[..]) {
-            (true, _) => asked.extend(prompts),
-            // A lone word or number is a fixed answer.
-            (false, [whole]) if !whole.trim_ascii().iter().all(u8::is_ascii_alphanumeric) => {
-                others.extend(prompts);
-            }
-            (false, _) => {}
+        match text.kind {
+            TextKind::Prompt => asked.extend(prompts),
+            TextKind::Unknown if text.parts.len() == 1 => others.extend(prompts),
+            _ => {}
         }
     }
     let questions = Vec::from_iter(questions(searched).map(|place| Prompt {
@@ -196,6 +187,11 @@ pub fn without_prompts<'a>(
         place,
         has_value: false,
     }));
+    // A whole line that first comes after a result may be one more, as where an `else` is missing.
+    let opening = opening([&asked[..], &questions].concat(), output);
+    let is_late =
+        |it: &mut Prompt| !opening.contains(it.kind) && !waits_for_reply(output, &it.place);
+    others.extend(asked.extract_if(.., is_late));
     let plain = [&asked[..], &questions].concat();
     // The reference may print a greeting too.
     let lines = HashSet::<_>::from_iter(expected.split(|&it| it == b'\n').map(<[u8]>::trim_ascii));
@@ -210,11 +206,29 @@ pub fn without_prompts<'a>(
     ];
     lists.dedup_by(|later, earlier| later.0 == earlier.0);
     lists.into_iter().flat_map(move |(prompts, is_certain)| {
-        selections(prompts).map(move |places| Reading {
-            text: without(output, &places),
-            is_certain,
-        })
+        selections(prompts)
+            .take(most_readings(output))
+            .map(move |places| Reading {
+                text: without(output, &places),
+                is_certain,
+            })
     })
+}
+
+/// The kinds of those prompts that come before all other text.
+fn opening<'a>(mut prompts: Vec<Prompt<'a>>, output: &[u8]) -> HashSet<&'a [u8]> {
+    prompts.sort_by_key(|it| it.place.start);
+    let mut end = 0;
+    let is_next = |it: &Prompt| {
+        let gap = output.get(end..it.place.start).unwrap_or_default();
+        end = end.max(it.place.end);
+        gap.trim_ascii().is_empty()
+    };
+    prompts
+        .into_iter()
+        .take_while(is_next)
+        .map(|it| it.kind)
+        .collect()
 }
 
 /// The first few prompts, the same with their repetitions, and all. Each is in order.
@@ -237,8 +251,15 @@ fn without(output: &[u8], places: &[Range<usize>]) -> Vec<u8> {
     };
     let (mut text, mut at) = (Vec::new(), 0);
     for place in places {
-        text.extend(output.get(at..place.start).unwrap_or_default());
-        at = at.max(place.end + blank_lines(&output[place.end..]));
+        let before = output.get(at..place.start).unwrap_or_default();
+        let after = blank_lines(&output[place.end..]);
+        // A title may be centred.
+        let indent = before
+            .iter()
+            .rev()
+            .take_while(|&&it| after > 0 && it == b' ');
+        text.extend(&before[..before.len() - indent.count()]);
+        at = at.max(place.end + after);
     }
     text.extend(&output[at..]);
     text.split_off(blank_lines(&text))
@@ -255,12 +276,6 @@ fn questions(output: &[u8]) -> impl Iterator<Item = Range<usize>> {
         // In `3: prime` the number is a result.
         (has_letter(piece.as_bytes()) || !has_digit(piece.as_bytes())).then(|| piece.range())
     })
-}
-
-/// Bytes beyond ASCII are taken for letters.
-fn has_letter(text: &[u8]) -> bool {
-    text.iter()
-        .any(|it| it.is_ascii_alphabetic() || !it.is_ascii())
 }
 
 fn has_digit(text: &[u8]) -> bool {

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::language::messages::pattern;
 use crate::model::{CaseScoring, CheckerPoints, CheckerScore, Mismatch, Score, Verdict};
 use crate::sandbox::{Excerpt, File};
 use crate::text;
@@ -25,8 +24,8 @@ pub struct CheckerResult {
     pub mismatch: Option<Mismatch>,
     /// The feedback folder, where the checker has put [`NEXT_PASS`] there.
     pub next_pass: Option<Vec<File>>,
-    /// Whether the checker's own words reject the output, whatever its exit code says.
-    pub says_wrong: bool,
+    /// What a testlib checker printed, where nothing but the exit code 0 says that it accepts.
+    pub unread_words: String,
 }
 
 impl CheckerResult {
@@ -38,7 +37,7 @@ impl CheckerResult {
             award: None,
             mismatch: None,
             next_pass: None,
-            says_wrong: false,
+            unread_words: String::new(),
         }
     }
 
@@ -66,13 +65,6 @@ pub(super) fn one_line(message: &[u8]) -> String {
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-/// As CMS's score of 0 does, or a verdict in words.
-pub(super) fn reads_as_rejection(said: &[u8]) -> bool {
-    let signs =
-        pattern!(r"(?i)^\W*(?:0[.0]*$|wrong|incorrect|invalid|fail|reject|(?:wa|no|false)\b)");
-    signs.is_match(&one_line(said))
 }
 
 /// A score as a checker states it.

@@ -149,6 +149,7 @@ pub fn problem(
         variants::is_installed,
         &mut warn,
     );
+    (problem.language_policy.languages).get_or_insert_with(|| settings.languages.clone());
     Ok(problem)
 }
 

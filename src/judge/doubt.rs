@@ -1,6 +1,7 @@
 //! The failures that may not be the program's own, and what its author is told of them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::PreparedProblem;
 use super::task::{BROKEN_TEST, Job, TaskOutput};
@@ -9,9 +10,11 @@ use crate::check::{NOT_UTF8, PROMPT_OR_ANSWER};
 use crate::diagnose::plain_error;
 use crate::input::names::{extension_of, folder_name, shown, stem_of};
 use crate::input::words::mentions;
-use crate::language::{causes, family, messages, read_crash};
-use crate::model::{CaseResult, Diagnosis, Problem, Program, Rejection, Trace, Verdict};
-use crate::program::Uses;
+use crate::language::{Outline, causes, family, messages, read_crash};
+use crate::model::{
+    CaseResult, Diagnosis, Language, Problem, Program, ProgramFile, Rejection, Trace, Verdict,
+};
+use crate::program::outline_of;
 use crate::run::host::{self, HARD_LIMIT};
 use crate::sandbox::Exit;
 
@@ -52,7 +55,13 @@ pub(super) fn of_run(ran: &TaskOutput, problem: &PreparedProblem, job: &Job) -> 
     let thrown = (ran.test.as_ref().and_then(|it| it.trace.clone()))
         .or_else(|| read_crash(runtime.language(), &stderr));
     let said = thrown.as_ref().map_or("", |it| &it.headline).to_owned() + &stderr;
-    if job.case.input.is_not_utf8 && messages::reports_bad_encoding(&said) {
+    let decodes = (runtime.language()).is_some_and(|it| family(it).decodes_input(it));
+    let is_misread =
+        job.case.input.is_not_utf8 && (decodes || messages::reports_bad_encoding(&said));
+    let is_misjudged = result.verdict == Verdict::WrongAnswer
+        && !job.checkers.is_empty()
+        && (job.case.answer.as_ref()).is_some_and(|it| it.is_not_utf8);
+    if is_misread || is_misjudged {
         return Some(NOT_UTF8.into());
     }
     let hard = host::exhausted_limit(stats, &said, job.limits.memory)
@@ -127,25 +136,26 @@ pub(super) fn note_withheld_file(result: &mut CaseResult, withheld: &[String]) {
 /// Why a program is pending, if it only defines things and its language lacks the others' driver.
 pub(super) fn of_missing_driver(problem: &Problem, program: &Program) -> Option<String> {
     let (language, policy) = (program.language()?, &problem.language_policy);
-    let is_its = |name: &Path| {
-        program
-            .files
-            .iter()
-            .any(|it| it.included && it.name == name)
+    let has_own = (program.files.iter()).any(|it| it.included && language.is_source(&it.name));
+    if has_own || policy.included.is_empty() || policy.test_runner.is_some() {
+        return None;
+    }
+    let outlines = |language: &Language, files: &[ProgramFile]| {
+        let sources = files.iter().filter(|it| language.is_source(&it.name));
+        Vec::from_iter(sources.map(|it| outline_of(it, language).ok().flatten()))
     };
-    let others_have_more = (policy.included.values().flatten()).any(|it| !is_its(&it.name));
-    let sources = Vec::from_iter(
-        program
-            .files
-            .iter()
-            .filter(|it| language.is_source(&it.name)),
-    );
-    let starts_nothing = || {
-        let uses = Uses::read(language, sources.iter().copied());
-        uses.is_ok_and(|uses| (0..sources.len()).all(|it| uses.is_library(it)))
+    let starts = |it: &Outline| it.is_program || it.definitions.iter().any(|it| it.name == "main");
+    let own = outlines(language, &program.files)
+        .into_iter()
+        .collect::<Option<Vec<_>>>()?;
+    let is_library = own.iter().all(|it| !it.has_errors && !starts(it))
+        && own.iter().any(|it| !it.definitions.is_empty());
+    let has_driver = |other: &Arc<Language>| {
+        let included = outlines(other, policy.included_for(other));
+        included.iter().any(|it| it.as_deref().is_none_or(starts))
     };
-    let is_alone = !sources.is_empty() && sources.iter().all(|it| !it.included);
-    (policy.test_runner.is_none() && others_have_more && is_alone && starts_nothing()).then(|| {
+    let mut others = policy.languages.iter().flat_map(|it| &it.0);
+    (is_library && others.any(has_driver)).then(|| {
         let id = &language.id;
         format!("nothing starts this code, as include/ has no driver for {id}")
     })

@@ -15,22 +15,29 @@ pub(super) fn probe(session: &Session, prepared: &mut PreparedProblem) -> Result
     if !prepared.has_answers() {
         return Ok(());
     } else if prepared.checkers.is_empty() {
-        let (cases, compares) = (&prepared.cases, prepared.problem.compares());
-        let differ = || (cases.windows(2)).any(|it| it[0].answer().digest != it[1].answer().digest);
-        let is_blind = compares && cases.iter().all(has_only_words) && differ();
+        let cases = &prepared.cases;
+        // Samples alone, as in a kit, are not meant to tell right from wrong.
+        let is_blind = prepared.problem.compares()
+            && cases.iter().any(|it| !it.sample)
+            && answers_differ(cases.iter().filter(|it| has_only_words(it)));
         prepared.broken_check = is_blind.then_some(BrokenCheck::NoNumbers);
         return Ok(());
     }
     let (garbage, nothing) = (Data::in_memory(GARBAGE), Data::in_memory(b""));
-    if let Some(case) = always_accepted(session, prepared, &garbage)? {
+    if let [case, ..] = always_accepted(session, prepared, &garbage)?[..] {
         prepared.broken_check = mistake(session, prepared, case, &garbage)?;
-        // A problem may take any output on purpose.
         prepared.lenient_checker = Some(
-            "the checker accepts garbage on every case tried: check its `protocol`, and its exit codes".into(),
+            "the checker accepts garbage on every case tried: check its `protocol`, and its exit \
+             codes"
+                .into(),
         );
-    } else if let Some(case) = always_accepted(session, prepared, &nothing)? {
-        let result = check_given_output(session, prepared, &prepared.cases[case], &nothing)?;
-        prepared.broken_check = earns_all(&result).then_some(BrokenCheck::AcceptsEmpty);
+    } else if let cases @ [_, ..] = &always_accepted(session, prepared, &nothing)?[..] {
+        let mut is_full = true;
+        for &case in cases {
+            let case = &prepared.cases[case];
+            is_full = is_full && earns_all(&check_given_output(session, prepared, case, &nothing)?);
+        }
+        prepared.broken_check = is_full.then_some(BrokenCheck::AcceptsEmpty);
         prepared.lenient_checker = Some(BrokenCheck::AcceptsEmpty.to_string());
     }
     if let Some(cause) = prepared.broken_check {
@@ -42,6 +49,11 @@ pub(super) fn probe(session: &Session, prepared: &mut PreparedProblem) -> Result
     Ok(())
 }
 
+fn answers_differ<'a>(cases: impl Iterator<Item = &'a TestCase>) -> bool {
+    let mut digests = cases.map(|it| it.answer().digest);
+    (digests.next()).is_some_and(|first| digests.any(|it| it != first))
+}
+
 /// Whether its numbers are compared, and its answer has text but none of those.
 pub(super) fn has_only_words(case: &TestCase) -> bool {
     let has_digit = |answer: &[u8]| answer.iter().any(u8::is_ascii_digit);
@@ -50,22 +62,24 @@ pub(super) fn has_only_words(case: &TestCase) -> bool {
         && matches!(case.answer().with_bytes(has_digit), Ok(false))
 }
 
-/// The first case that was tried, if the output earns something on each.
+/// The cases that were tried, or none unless the output earns something on each.
 fn always_accepted(
     session: &Session,
     prepared: &PreparedProblem,
     output: &Data,
-) -> Result<Option<usize>> {
+) -> Result<Vec<usize>> {
     // Where there is no answer, printing nothing may well be right.
     let is_telling =
         |case: &usize| output.size.as_u64() > 0 || prepared.cases[*case].answer().size.as_u64() > 1;
     let cases = Vec::from_iter((0..prepared.cases.len()).filter(is_telling));
-    for &case in (cases.iter()).step_by(cases.len().div_ceil(TRIED_CASES).max(1)) {
+    let step = cases.len().div_ceil(TRIED_CASES).max(1);
+    let cases = Vec::from_iter(cases.into_iter().step_by(step));
+    for &case in &cases {
         if check_once(session, prepared, case, output)? != Some(Ok(true)) {
-            return Ok(None);
+            return Ok(Vec::new());
         }
     }
-    Ok(cases.first().copied())
+    Ok(cases)
 }
 
 /// How a checker that accepts garbage shows that it did not mean to.
@@ -79,7 +93,11 @@ fn mistake(
     let result = check_given_output(session, prepared, case, garbage)?;
     if !earns_all(&result) {
         return Ok(None);
-    } else if result.says_wrong {
+    }
+    let of_answer = check_given_output(session, prepared, case, case.answer())?;
+    if of_answer.verdict != Verdict::Accepted {
+        return Ok(None);
+    } else if !result.unread_words.is_empty() && result.unread_words != of_answer.unread_words {
         return Ok(Some(BrokenCheck::SaysWrong));
     }
     let accepts = |case: &TestCase, output: &Data| -> Result<bool> {
@@ -87,7 +105,7 @@ fn mistake(
     };
     // One that reads garbage as some number still looks at the output.
     let numbers = [&b"0\n"[..], b"987654321\n"].map(Data::in_memory);
-    for output in numbers.iter().chain([case.answer()]) {
+    for output in &numbers {
         if !accepts(case, output)? {
             return Ok(None);
         }
@@ -96,7 +114,11 @@ fn mistake(
         answer: Some(garbage.clone()),
         ..case.clone()
     };
-    Ok((!accepts(&swapped, case.answer())?).then_some(BrokenCheck::SwapsFiles))
+    Ok(match accepts(&swapped, case.answer())? {
+        false => Some(BrokenCheck::SwapsFiles),
+        // A problem that takes any output on purpose has no use for answers.
+        true => answers_differ(prepared.cases.iter()).then_some(BrokenCheck::AcceptsAll),
+    })
 }
 
 /// A checker that gives a part of the points has weighed the output.

@@ -67,6 +67,11 @@ pub trait Family: Sync {
         None
     }
 
+    /// Whether its programs usually read text, and not bytes.
+    fn decodes_input(&self, language: &Language) -> bool {
+        !language.is_native()
+    }
+
     /// Why a rejected program may well compile for its author. `allows` is asked about a language's id.
     fn doubt(
         &self,

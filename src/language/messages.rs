@@ -15,7 +15,7 @@ macro_rules! pattern {
         &*COMPILED
     }};
 }
-pub(crate) use pattern;
+pub(super) use pattern;
 
 /// From the groups `path` and `line`.
 pub(super) fn frame(found: &Captures) -> Option<Frame> {
@@ -175,10 +175,9 @@ pub fn reports_no_descriptor(text: &str) -> bool {
     pattern!("(?i)too many open files").is_match(text)
 }
 
-/// How a runtime refuses bytes that are not UTF-8.
+/// How Rust and Haskell refuse bytes that are not UTF-8.
 pub fn reports_bad_encoding(text: &str) -> bool {
-    pattern!("Unicode(?:De|En)codeError|valid UTF-8|Utf8Error|MalformedInput|invalid byte sequence")
-        .is_match(text)
+    pattern!("valid UTF-8|Utf8Error|invalid byte sequence").is_match(text)
 }
 
 pub fn reports_refused_process(stderr: &str) -> bool {

@@ -30,4 +30,4 @@ pub use family::{BuildOption, Checks, Instrumented, Precompile, Recipe, SharedWo
 pub use files::*;
 pub use options::{variant_named, with_option};
 pub use syntax::*;
-pub use texts::{PrintedText, printed_texts};
+pub use texts::{PrintedText, TextKind, printed_texts};

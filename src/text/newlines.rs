@@ -24,8 +24,9 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 pub fn clean_text(bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut text = clean_source(bytes);
     // DOS marks the end of a text file with Ctrl-Z.
-    if let Some(before) = text.trim_ascii_end().strip_suffix(b"\x1a") {
-        text = Cow::Owned(before.to_vec());
+    let trimmed = text.trim_ascii_end();
+    if let marks @ 1.. = trimmed.iter().rev().take_while(|&&it| it == 0x1a).count() {
+        text = Cow::Owned(trimmed[..trimmed.len() - marks].to_vec());
     }
     // Only where no line ends otherwise is a lone CR a line's end, as old Mac programs write it.
     if memchr(b'\n', &text).is_none() && memchr(b'\r', &text).is_some() {

@@ -89,6 +89,10 @@ pub(super) fn calls_rustc(compile: &[String]) -> bool {
 }
 
 impl Family for Rust {
+    fn decodes_input(&self, _: &Language) -> bool {
+        true
+    }
+
     fn grammar(&self) -> Option<&'static Grammar> {
         Some(&GRAMMAR)
     }

@@ -53,10 +53,9 @@ impl<'a> FileClassifier<'a> {
             .any(|it| self.problems.get(it.trim()).is_some())
     }
 
-    /// Whether the problem's deadline has passed.
-    pub fn is_due(&self, id: &str) -> bool {
+    pub fn is_due_before(&self, id: &str, time: jiff::Timestamp) -> bool {
         let deadline = self.problems.get(id).and_then(|it| it.deadline);
-        deadline.is_some_and(|it| it.at < jiff::Timestamp::now())
+        deadline.is_some_and(|it| it.at < time)
     }
 
     pub fn is_in_problem_folder(&self, file: &ArchiveFile) -> bool {

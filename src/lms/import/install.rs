@@ -32,7 +32,7 @@ pub struct ImportedWork {
     pub status: ImportStatus,
     pub time: Option<DateTime>,
     pub late: bool,
-    /// Its deadline has passed, and its platform does not mark late work.
+    /// It was first imported after its deadline, and its platform does not mark late work.
     pub may_be_late: bool,
 }
 

@@ -206,8 +206,9 @@ fn stage(
         }
         let mut work = installer.stage(id, problem, &submissions, record)?;
         work.late = submitter.late;
+        let imported_at = record.problems.get(problem).and_then(|it| it.changed_at);
         work.may_be_late = summary.platform.is_some_and(|it| it != Platform::Canvas)
-            && installer.classifier.is_due(problem);
+            && imported_at.is_some_and(|it| installer.classifier.is_due_before(problem, it));
         if let Some(own) = record.problems.get_mut(problem).filter(|_| is_moodle) {
             own.participant = participant.clone();
         }

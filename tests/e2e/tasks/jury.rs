@@ -9,8 +9,14 @@ fn what_a_broken_checker_accepts_is_pending() {
         .submit("wrong", "p", sh("true"));
     let read = r#"read out <"$2"; read answer <"$3";"#;
     for (checker, cause) in [
-        (r#"[ "$out" = ok ] && echo 1.0 || echo 0.0"#, "in words"),
-        (r#"[ "$out" = ok ] && echo OK || echo WA"#, "in words"),
+        (
+            r#"[ "$out" = ok ] && echo 1.0 || echo 0.0"#,
+            "its words tell",
+        ),
+        (
+            r#"[ "$out" = ok ] && echo OK || echo Output differs"#,
+            "its words tell",
+        ),
         (r#"[ "$answer" = ok ]"#, "judges the answer file"),
         (r#"[ "${out:-ok}" = ok ]"#, "accepts an empty output"),
     ] {
@@ -22,7 +28,13 @@ fn what_a_broken_checker_accepts_is_pending() {
     contest.write("problems/p/checker", sh("true"));
     assert!((contest.grade().has("wrong", "AC", &[])).warns("the checker accepts garbage"));
     contest.judge(&["verify"]).expect(1);
-    contest.write("problems/p/checker", sh(&format!("{read} [ x$out = xok ]")));
+    contest
+        .write("problems/p/tests/other.in", "2\n")
+        .write("problems/p/tests/other.ans", "no\n");
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    report.has("wrong", "JE", &["though the answers differ"]);
+    let compares = format!("{read} [ x$out = x$answer ]");
+    contest.write("problems/p/checker", sh(&compares));
     contest.grade().has("wrong", "WA", &[]);
     contest.judge(&["verify"]).expect(0);
 }
@@ -30,12 +42,20 @@ fn what_a_broken_checker_accepts_is_pending() {
 #[test]
 fn answers_that_differ_only_in_words_prove_nothing_as_numbers() {
     let contest = Contest::new();
-    let cases = [("1", "1\n", "odd\n"), ("2", "2\n", "even\n")];
+    let cases = [
+        ("1", "1\n", "odd\n"),
+        ("2", "2\n", "even\n"),
+        ("3", "0\n", "0 is odd\n"),
+    ];
     contest
         .problem("p", "[compare]\nmode = 'numbers'", &cases)
-        .submit("ada", "p", sh("echo odd"));
+        .submit(
+            "ada",
+            "p",
+            sh("read n; [ $n = 0 ] && echo Zero: 0 || echo odd"),
+        );
     let report = contest.judge(&["grade", "--json"]).expect(3).report();
-    assert_eq!(report.cases("ada"), "AC JE");
+    assert_eq!(report.cases("ada"), "AC JE AC");
     report.has("ada", "JE", &["differ only in words"]);
 }
 
@@ -47,18 +67,20 @@ fn a_failure_that_a_test_files_encoding_may_have_caused_is_pending() {
     let contest = Contest::expecting_ok("");
     contest
         .write("problems/p/tests/1.in", b"caf\xe9\n")
-        .write("problems/p/tests/1.ans", b"th\xe9\r\n\x1a")
+        .write("problems/p/tests/1.ans", b"th\xe9\r\n\x1a\x1a")
         .submit("bytes", "p", sh(r"printf 'th\351\n'"))
         .submit("prints", "p.py", "print('thé')")
         .submit("reads", "p.py", "open(0, encoding='utf-8').read()")
-        .submit("wrong", "p.py", "print('the')")
-        .submit("crashes", "p.py", "1 / 0");
+        .submit("utf8", "p", sh("echo thé"))
+        .submit("wrong", "p", sh("echo the"))
+        .submit("crashes", "p", sh("exit 1"));
     let report = contest.judge(&["grade", "--json"]).expect(3).report();
     assert!(report.warns("problems/p/tests/1.in, problems/p/tests/1.ans"));
     report
         .has("bytes", "AC", &[])
         .has("prints", "JE", &["is not UTF-8"])
         .has("reads", "JE", &["is not UTF-8"])
+        .has("utf8", "JE", &["is not UTF-8"])
         .has("wrong", "WA", &[])
         .has("crashes", "RTE", &[]);
     contest.write("problems/p/problem.toml", "binary = true");
@@ -89,6 +111,9 @@ fn a_function_in_a_language_with_no_driver_is_pending() {
         .has("c", "AC", &[])
         .has("function", "JE", &["no driver for python"])
         .has("whole", "WA", &[]);
+    // A library is no driver.
+    contest.write("problems/p/include/c/main.c", "void g(void) {}");
+    contest.grade().has("function", "WA", &[]);
 }
 
 #[test]

@@ -7,20 +7,20 @@ use crate::model::{Comparison, TokenRules};
 pub enum BrokenCheck {
     #[error("some answers differ only in words, which mode = \"numbers\" ignores")]
     NoNumbers,
-    #[error(
-        "the checker accepts garbage by its exit code, though its words tell it from the answer"
-    )]
+    #[error("the checker accepts garbage by its exit code, though its words may reject it")]
     SaysWrong,
     #[error("the checker accepts garbage, as it judges the answer file in its place")]
     SwapsFiles,
     #[error("the checker accepts garbage on every case tried, though the answers differ")]
     AcceptsAll,
+    #[error("the checker accepts garbage, and rejects the answer")]
+    Inverted,
     #[error("the checker accepts an empty output on every case tried")]
     AcceptsEmpty,
 }
 
 impl BrokenCheck {
-    /// The answer itself is right, however it is checked.
+    /// The answer itself is right, if there is one and the checker takes it.
     pub fn may_have_passed(self, answer: &[u8], output: &[u8]) -> bool {
         let words = |text: &[u8]| {
             text.split(u8::is_ascii_whitespace)
@@ -30,6 +30,8 @@ impl BrokenCheck {
         match self {
             // Such a checker stops where the output ends.
             Self::AcceptsEmpty => words(output) < words(answer),
+            Self::Inverted => true,
+            Self::SaysWrong if words(answer) == 0 => true,
             Self::NoNumbers if answer.iter().any(u8::is_ascii_digit) || words(answer) == 0 => false,
             _ => !compare::matches(&Comparison::Tokens(TokenRules::default()), answer, output),
         }

@@ -1,6 +1,6 @@
 //! Finds the numbers that a sentence only repeats, as `2 times 21 is 42` does all but the last.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -18,7 +18,7 @@ static NUMBER: LazyLock<Regex> =
 pub struct Echoes {
     pub certain: Vec<Range<usize>>,
     /// Where any number of a line may be its result, or none, as in `3 is larger than 9`: all but
-    /// the last of each such line, all but the first, and all.
+    /// the last of each such line, and all but the first. Then each number of the input, once.
     pub doubtful: [Vec<Range<usize>>; 3],
 }
 
@@ -41,7 +41,12 @@ fn worded(output: &[u8], texts: &[PrintedText]) -> Vec<Range<usize>> {
 
 /// Only a number of the input or of the source can be an echo.
 pub fn echoes(output: &[u8], input: &[u8], texts: &[PrintedText]) -> Echoes {
-    let read = HashSet::<_>::from_iter(NUMBER.find_iter(input).map(|it| value(it.as_bytes())));
+    let mut unechoed = HashMap::<_, usize>::new();
+    for number in NUMBER.find_iter(input) {
+        *unechoed.entry(value(number.as_bytes())).or_default() += 1;
+    }
+    let read = HashSet::<_>::from_iter(unechoed.keys().copied());
+    let read_count: usize = unechoed.values().sum();
     let worded = worded(output, texts);
     let of = |number: &Range<usize>| value(&output[number.clone()]);
     let between = |left: &Range<usize>, right: &Range<usize>| &output[left.end..right.start];
@@ -59,8 +64,17 @@ pub fn echoes(output: &[u8], input: &[u8], texts: &[PrintedText]) -> Echoes {
     let mut echoes = Echoes::default();
     for line in numbers.chunk_by(|left, right| !between(left, right).contains(&b'\n')) {
         let before = output[..line[0].start].rsplit(|&it| it == b'\n').next();
-        if before.is_some_and(has_letter) && line.iter().all(|it| read.contains(&of(it))) {
-            echoes.doubtful[2].extend_from_slice(line);
+        let span = &output[line[0].start..line[line.len() - 1].end];
+        let has_operator = span.iter().any(|it| b"+*/=>(".contains(it));
+        if before.is_some_and(has_letter) || has_letter(span) || has_operator {
+            for number in line {
+                if is_worded(number) {
+                    echoes.doubtful[2].push(number.clone());
+                } else if let Some(left @ 1..) = unechoed.get_mut(&of(number)) {
+                    *left -= 1;
+                    echoes.doubtful[2].push(number.clone());
+                }
+            }
         }
         let lists = Vec::from_iter(line.chunk_by(is_list));
         let [first, .., last] = lists[..] else {
@@ -68,7 +82,8 @@ pub fn echoes(output: &[u8], input: &[u8], texts: &[PrintedText]) -> Echoes {
         };
         let (heads, tails) = (&line[..line.len() - last.len()], &line[first.len()..]);
         // The last is the result if it is no mere input, or if the sentence has named it already.
-        let named = HashSet::<_>::from_iter(heads.iter().map(of));
+        let only_quotes = heads.iter().filter(|it| !is_worded(it)).count() <= read_count;
+        let named = HashSet::<_>::from_iter(heads.iter().filter(|_| only_quotes).map(of));
         let concludes = |it: &Range<usize>| !read.contains(&of(it)) || named.contains(&of(it));
         let computed = (lists.iter()).rfind(|list| !list.iter().all(|it| is_given(&it)));
         let ends_in_result = heads.iter().all(is_worded) || last.iter().all(concludes);

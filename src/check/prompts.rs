@@ -75,8 +75,12 @@ pub fn without_numbers_of_prompts(
     let questions = questions(searched).filter(|it| has_letter(&output[it.clone()]));
     // A text with a value in it may be a result that a loop prints before it reads again.
     let (mut fixed, mut certain, mut doubtful) = (Places::new(), Vec::new(), Vec::new());
+    let mut before_results = Places::new();
     for Found { text, mut places } in find(searched, texts) {
         places.retain(counts);
+        if text.kind == TextKind::Prompt {
+            before_results.extend(places.iter().filter_map(|it| open_line(output, it)));
+        }
         match (text.kind, &text.parts[..]) {
             (TextKind::Prompt, [_]) => fixed.extend(places),
             (TextKind::Prompt, _) => certain.push(places),
@@ -86,7 +90,8 @@ pub fn without_numbers_of_prompts(
             _ => {}
         }
     }
-    let echoes = echoes(searched, head(input, LONGEST), texts);
+    let sentences = blanked(searched, before_results.iter());
+    let echoes = echoes(&sentences, head(input, LONGEST), texts);
     let mut choices = vec![fixed, questions.filter(counts).collect(), echoes.certain];
     choices.retain(|it| !it.is_empty());
     choices.extend(at_most(certain));
@@ -120,6 +125,13 @@ pub fn without_result(output: &[u8], texts: &[PrintedText]) -> Option<Reading> {
         is_certain: places.clone().all(|it| waits_for_reply(output, it)),
         text,
     })
+}
+
+/// The last line of a text, if more follows on that line.
+fn open_line(output: &[u8], place: &Range<usize>) -> Option<Range<usize>> {
+    let start = memchr::memrchr(b'\n', &output[place.clone()]).map_or(0, |it| it + 1);
+    let is_open = !matches!(output.get(place.end), None | Some(b'\r' | b'\n'));
+    is_open.then_some(place.start + start..place.end)
 }
 
 /// Whether it ends as a question does, or leaves its line open.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::PreparedProblem;
 use super::task::{BROKEN_TEST, Job, TaskOutput};
 use crate::build::Source;
-use crate::check::{NOT_UTF8, PROMPT_OR_ANSWER};
+use crate::check::{BrokenCheck, NOT_UTF8, PROMPT_OR_ANSWER};
 use crate::diagnose::plain_error;
 use crate::input::names::{extension_of, folder_name, shown, stem_of};
 use crate::input::words::mentions;
@@ -46,7 +46,8 @@ pub(super) fn causes_for_author(cases: &[CaseResult]) -> impl Iterator<Item = Di
 /// Why this run is pending, where its verdict may not be the program's doing.
 pub(super) fn of_run(ran: &TaskOutput, problem: &PreparedProblem, job: &Job) -> Option<String> {
     let (result, stats) = (&ran.result, &ran.stats);
-    if !result.verdict.is_failure() {
+    let is_inverted = problem.broken_check == Some(BrokenCheck::Inverted);
+    if !result.verdict.is_failure() || (is_inverted && result.verdict == Verdict::WrongAnswer) {
         return of_broken_check(ran, problem, job);
     } else if stats.killed.is_some() || stats.memory > job.limits.memory {
         return None;
@@ -148,8 +149,7 @@ pub(super) fn of_missing_driver(problem: &Problem, program: &Program) -> Option<
     let own = outlines(language, &program.files)
         .into_iter()
         .collect::<Option<Vec<_>>>()?;
-    let is_library = own.iter().all(|it| !it.has_errors && !starts(it))
-        && own.iter().any(|it| !it.definitions.is_empty());
+    let is_library = own.iter().all(|it| !it.has_errors && !starts(it));
     let has_driver = |other: &Arc<Language>| {
         let included = outlines(other, policy.included_for(other));
         included.iter().any(|it| it.as_deref().is_none_or(starts))

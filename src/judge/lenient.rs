@@ -95,10 +95,14 @@ fn mistake(
         return Ok(None);
     }
     let of_answer = check_given_output(session, prepared, case, case.answer())?;
-    if of_answer.verdict != Verdict::Accepted {
-        return Ok(None);
-    } else if !result.unread_words.is_empty() && result.unread_words != of_answer.unread_words {
+    let has_answer = case.answer().size.as_u64() > 1;
+    let says_more = !has_answer || result.unread_words != of_answer.unread_words;
+    if has_answer && of_answer.verdict == Verdict::WrongAnswer {
+        return Ok(Some(BrokenCheck::Inverted));
+    } else if !result.unread_words.is_empty() && says_more {
         return Ok(Some(BrokenCheck::SaysWrong));
+    } else if of_answer.verdict != Verdict::Accepted {
+        return Ok(None);
     }
     let accepts = |case: &TestCase, output: &Data| -> Result<bool> {
         Ok(check_given_output(session, prepared, case, output)?.verdict == Verdict::Accepted)

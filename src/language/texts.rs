@@ -78,11 +78,15 @@ pub fn printed_texts(source: &[u8]) -> Vec<PrintedText> {
         };
     }
     let menus = all.iter().zip(&asks).filter(|it| *it.1 && !reads(it.0));
-    let menus = HashSet::<_>::from_iter(menus.flat_map(|it| it.0.calls()));
+    let mut menus = HashSet::<_>::from_iter(menus.flat_map(|it| it.0.calls()));
+    // A function that decides something may print a result.
+    for statement in all.iter().filter(|it| it.is_conditional) {
+        menus.remove(&*statement.function);
+    }
 
     let mut texts = BTreeMap::new();
     for (index, statement) in all.iter().enumerate() {
-        if asks[index] || (menus.contains(&*statement.function) && !statement.is_conditional) {
+        if asks[index] || menus.contains(&*statement.function) {
             texts.insert(statement.parts(), TextKind::Prompt);
         }
         for literal in &statement.literals {
@@ -251,7 +255,7 @@ mod tests {
     fn a_text_precedes_a_read_if_nothing_but_the_read_decides() {
         // A `*` stands for a value.
         #[rustfmt::skip]
-        let table: [(&str, &[&str]); 17] = [
+        let table: [(&str, &[&str]); 18] = [
             (r#"{ puts("A"); printf("B %d\n", i); scanf("%d", &n); puts("C"); }"#, &["A", "B *\n"]),
             (r#"{ puts("A"); for (;;) { scanf("%d", &n); puts("B"); } }"#, &["A"]),
             (r#"{ if (x) { puts("A"); } else puts("B"); cin >> n; }"#, &[]),
@@ -267,6 +271,7 @@ mod tests {
             ("def take():\n  return input()\nprint('A')\nn = take()\nprint('B')", &["A"]),
             (r#"{ puts("\033[1m\u00fa\r"); cin >> n; }"#, &["\x1b[1mú\r"]),
             (r#"{ cin >> n; puts("A"); fflush(stdin); cin.ignore(9, '\n'); }"#, &[]),
+            ("def f(n):\n  if n:\n    return\n  print('A')\nf(1)\nn = input('B')", &["B"]),
             ("rl.question('A', n => { console.log('B', n); });", &["A"]),
             ("n = input()\nprint('A')\ninput('Press Enter')", &[]),
         ];

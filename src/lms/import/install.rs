@@ -32,7 +32,7 @@ pub struct ImportedWork {
     pub status: ImportStatus,
     pub time: Option<DateTime>,
     pub late: bool,
-    /// It was first imported after its deadline, and its platform does not mark late work.
+    /// It was imported or replaced after its deadline, and its platform does not mark late work.
     pub may_be_late: bool,
 }
 

@@ -208,7 +208,8 @@ fn stage(
         work.late = submitter.late;
         let imported_at = record.problems.get(problem).and_then(|it| it.changed_at);
         work.may_be_late = summary.platform.is_some_and(|it| it != Platform::Canvas)
-            && imported_at.is_some_and(|it| installer.classifier.is_due_before(problem, it));
+            && (installer.classifier)
+                .is_due_before(problem, imported_at.unwrap_or_else(jiff::Timestamp::now));
         if let Some(own) = record.problems.get_mut(problem).filter(|_| is_moodle) {
             own.participant = participant.clone();
         }

@@ -11,11 +11,11 @@ fn what_a_broken_checker_accepts_is_pending() {
     for (checker, cause) in [
         (
             r#"[ "$out" = ok ] && echo 1.0 || echo 0.0"#,
-            "its words tell",
+            "its words may reject",
         ),
         (
             r#"[ "$out" = ok ] && echo OK || echo Output differs"#,
-            "its words tell",
+            "its words may reject",
         ),
         (r#"[ "$answer" = ok ]"#, "judges the answer file"),
         (r#"[ "${out:-ok}" = ok ]"#, "accepts an empty output"),
@@ -24,6 +24,12 @@ fn what_a_broken_checker_accepts_is_pending() {
         let report = contest.judge(&["grade", "--json"]).expect(3).report();
         report.has("right", "AC", &[]).has("wrong", "JE", &[cause]);
         contest.judge(&["verify"]).expect(1).says(&[cause]);
+    }
+    let inverted = format!("{read} [ x$out != xok ]");
+    contest.write("problems/p/checker", sh(&inverted));
+    let report = contest.judge(&["grade", "--json"]).expect(3).report();
+    for name in ["right", "wrong"] {
+        report.has(name, "JE", &["rejects the answer"]);
     }
     contest.write("problems/p/checker", sh("true"));
     assert!((contest.grade().has("wrong", "AC", &[])).warns("the checker accepts garbage"));

@@ -25,7 +25,7 @@ fn what_a_broken_checker_accepts_is_pending() {
         report.has("right", "AC", &[]).has("wrong", "JE", &[cause]);
         contest.judge(&["verify"]).expect(1).says(&[cause]);
     }
-    let inverted = format!("{read} [ x$out != xok ]");
+    let inverted = format!(r#"{read} [ "$out" != ok ]"#);
     contest.write("problems/p/checker", sh(&inverted));
     let report = contest.judge(&["grade", "--json"]).expect(3).report();
     for name in ["right", "wrong"] {

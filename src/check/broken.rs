@@ -2,6 +2,7 @@
 
 use super::compare;
 use crate::model::{Comparison, TokenRules};
+use crate::text::has_digit;
 
 #[derive(Clone, Copy, PartialEq, Eq, thiserror::Error, Debug)]
 pub enum BrokenCheck {
@@ -32,7 +33,7 @@ impl BrokenCheck {
             Self::AcceptsEmpty => words(output) < words(answer),
             Self::Inverted => true,
             Self::SaysWrong if words(answer) == 0 => true,
-            Self::NoNumbers if answer.iter().any(u8::is_ascii_digit) || words(answer) == 0 => false,
+            Self::NoNumbers if has_digit(answer) || words(answer) == 0 => false,
             _ => !compare::matches(&Comparison::Tokens(TokenRules::default()), answer, output),
         }
     }

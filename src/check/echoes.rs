@@ -17,9 +17,12 @@ static NUMBER: LazyLock<Regex> =
 #[derive(Default)]
 pub struct Echoes {
     pub certain: Vec<Range<usize>>,
-    /// Where any number of a line may be its result, or none, as in `3 is larger than 9`: all but
-    /// the last of each such line, and all but the first. Then each number of the input, once.
-    pub doubtful: [Vec<Range<usize>>; 3],
+    /// Where any number of a line may be its result, as in `3 is larger than 9`: all but the last.
+    pub heads: Vec<Range<usize>>,
+    /// Of such lines, all but the first.
+    pub tails: Vec<Range<usize>>,
+    /// Where a sentence may quote a number: those of the source, and each of the input once.
+    pub quotes: Vec<Range<usize>>,
 }
 
 /// The same for `4` and `4.0`.
@@ -37,6 +40,15 @@ fn worded(output: &[u8], texts: &[PrintedText]) -> Vec<Range<usize>> {
     }
     places.sort_by_key(|it| (it.start, it.end));
     places
+}
+
+/// Whether words lead up to the numbers of a line, or words or operators join them.
+fn is_sentence(output: &[u8], numbers: Range<usize>) -> bool {
+    let before = output[..numbers.start].rsplit(|&it| it == b'\n').next();
+    let span = &output[numbers];
+    before.is_some_and(has_letter)
+        || has_letter(span)
+        || span.iter().any(|it| b"+*/=>(".contains(it))
 }
 
 /// Only a number of the input or of the source can be an echo.
@@ -63,16 +75,13 @@ pub fn echoes(output: &[u8], input: &[u8], texts: &[PrintedText]) -> Echoes {
     let numbers = Vec::from_iter(NUMBER.find_iter(output).map(|it| it.range()));
     let mut echoes = Echoes::default();
     for line in numbers.chunk_by(|left, right| !between(left, right).contains(&b'\n')) {
-        let before = output[..line[0].start].rsplit(|&it| it == b'\n').next();
-        let span = &output[line[0].start..line[line.len() - 1].end];
-        let has_operator = span.iter().any(|it| b"+*/=>(".contains(it));
-        if before.is_some_and(has_letter) || has_letter(span) || has_operator {
+        if is_sentence(output, line[0].start..line[line.len() - 1].end) {
             for number in line {
                 if is_worded(number) {
-                    echoes.doubtful[2].push(number.clone());
+                    echoes.quotes.push(number.clone());
                 } else if let Some(left @ 1..) = unechoed.get_mut(&of(number)) {
                     *left -= 1;
-                    echoes.doubtful[2].push(number.clone());
+                    echoes.quotes.push(number.clone());
                 }
             }
         }
@@ -94,8 +103,8 @@ pub fn echoes(output: &[u8], input: &[u8], texts: &[PrintedText]) -> Echoes {
         }
         // Compare `The factorial of 0 is 1` with `0 is the sum of 2 numbers`.
         if result.is_none() || (computed.is_none() && last.iter().all(is_worded)) {
-            echoes.doubtful[0].extend_from_slice(heads);
-            echoes.doubtful[1].extend_from_slice(tails);
+            echoes.heads.extend_from_slice(heads);
+            echoes.tails.extend_from_slice(tails);
         }
     }
     echoes

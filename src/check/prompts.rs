@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 
 use super::echoes::echoes;
 use crate::language::{PrintedText, TextKind};
-use crate::text::{has_letter, head};
+use crate::text::{has_digit, has_letter, head};
 
 const MOST_PROMPTS: usize = 40;
 const MOST_TEXTS: usize = 500;
@@ -96,7 +96,8 @@ pub fn without_numbers_of_prompts(
     choices.retain(|it| !it.is_empty());
     choices.extend(at_most(certain));
     let certain = choices.len();
-    choices.extend(echoes.doubtful.into_iter().filter(|it| !it.is_empty()));
+    let repeated = [echoes.heads, echoes.tails, echoes.quotes];
+    choices.extend(repeated.into_iter().filter(|it| !it.is_empty()));
     choices.extend(at_most(doubtful));
     let output = output.to_vec();
     (0..most_readings(&output).min(1 << choices.len())).map(move |chosen| {
@@ -288,8 +289,4 @@ fn questions(output: &[u8]) -> impl Iterator<Item = Range<usize>> {
         // In `3: prime` the number is a result.
         (has_letter(piece.as_bytes()) || !has_digit(piece.as_bytes())).then(|| piece.range())
     })
-}
-
-fn has_digit(text: &[u8]) -> bool {
-    text.iter().any(u8::is_ascii_digit)
 }

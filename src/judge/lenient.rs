@@ -6,6 +6,7 @@ use crate::check::{BrokenCheck, CheckerResult};
 use crate::error::Result;
 use crate::model::{CheckerPoints, Comparison, Verdict};
 use crate::store::{Data, TestCase};
+use crate::text::has_digit;
 
 const TRIED_CASES: usize = 8;
 const GARBAGE: &[u8] = b"%^& not an answer @#!\n";
@@ -56,7 +57,6 @@ fn answers_differ<'a>(cases: impl Iterator<Item = &'a TestCase>) -> bool {
 
 /// Whether its numbers are compared, and its answer has text but none of those.
 pub(super) fn has_only_words(case: &TestCase) -> bool {
-    let has_digit = |answer: &[u8]| answer.iter().any(u8::is_ascii_digit);
     matches!(case.comparison, Comparison::Numbers(_))
         && case.answer().size.as_u64() > 0
         && matches!(case.answer().with_bytes(has_digit), Ok(false))

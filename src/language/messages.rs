@@ -7,13 +7,19 @@ use crate::text;
 
 const LONGEST_QUOTE: usize = 200;
 
-/// A regular expression that is compiled once, when it is first used.
+/// A regular expression that is compiled once, when it is first used. It is for text, or for `bytes`.
 macro_rules! pattern {
-    ($pattern:expr) => {{
-        static COMPILED: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+    (bytes $pattern:expr) => {
+        pattern!(@ regex::bytes::Regex, $pattern)
+    };
+    (@ $kind:ty, $pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<$kind> =
+            std::sync::LazyLock::new(|| <$kind>::new($pattern).expect("the pattern is valid"));
         &*COMPILED
     }};
+    ($pattern:expr) => {
+        pattern!(@ regex::Regex, $pattern)
+    };
 }
 pub(super) use pattern;
 

@@ -4,17 +4,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-macro_rules! byte_pattern {
-    ($pattern:expr) => {{
-        static COMPILED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
-        &*COMPILED
-    }};
-}
+use super::messages::pattern;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct PrintedText {
@@ -105,7 +96,7 @@ pub fn printed_texts(source: &[u8]) -> Vec<PrintedText> {
 }
 
 fn statements(source: &[u8]) -> Vec<Statement<'_>> {
-    let token = byte_pattern!(concat!(
+    let token = pattern!(bytes concat!(
         r#"(?s-u)"""(.*?)"""|'''(.*?)'''|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|`([^`]*)`"#,
         r"|#define|/\*.*?\*/|(?://|#)[^\n]*|\n[ \t]*|.",
     ));
@@ -167,49 +158,49 @@ fn statements(source: &[u8]) -> Vec<Statement<'_>> {
 
 impl Statement<'_> {
     fn reads(&self) -> bool {
-        let call = byte_pattern!(concat!(
+        let call = pattern!(bytes concat!(
             r"(?-u)\b(?:scanf(?:_s)?|f?gets|getline|getchar|cin|(?:raw_)?input\s*\(|(?i:read_?l(?:ine|n))",
             r"|next(?:Int|Long|Double|Float|Line|Boolean|\s*\(\))|stdin|F?[sS]can(?:ln|f)?\(|question\()",
             // The author's own function.
             r"|=\s*(?i:ask|prompt|read|get_?(?:int|num|float|double|str))\w*\s*\(",
         ));
         // A line that only waits for Enter, to keep a window open, comes after the results.
-        let pause = byte_pattern!(
-            r"(?-u)^\s*(?:[\w:]+\.)?(?:fflush\b|ignore\b|(?:getchar|get|input|nextLine|(?i:readln|readline))\s*(?:\(\s*\))?\s*$)"
+        let pause = pattern!(
+            bytes r"(?-u)^\s*(?:[\w:]+\.)?(?:fflush\b|ignore\b|(?:getchar|get|input|nextLine|(?i:readln|readline))\s*(?:\(\s*\))?\s*$)"
         );
         call.is_match(&self.code) && !pause.is_match(&self.code)
     }
 
     fn is_if(&self) -> bool {
         let is_guard = memchr::memmem::find(&self.code, b"__name__").is_some();
-        !is_guard && byte_pattern!(r"(?-u)^\s*(?:if|elif|else)\b").is_match(&self.code)
+        !is_guard && pattern!(bytes r"(?-u)^\s*(?:if|elif|else)\b").is_match(&self.code)
     }
 
     fn is_switch(&self) -> bool {
-        byte_pattern!(r"(?-u)^\s*switch\b").is_match(&self.code)
+        pattern!(bytes r"(?-u)^\s*switch\b").is_match(&self.code)
     }
 
     fn is_case(&self) -> bool {
-        byte_pattern!(r"(?-u)^\s*(?:case|default)\b").is_match(&self.code)
+        pattern!(bytes r"(?-u)^\s*(?:case|default)\b").is_match(&self.code)
     }
 
     /// The function whose head it is.
     fn defined(&self) -> Option<&[u8]> {
-        let head = byte_pattern!(r"(?-u)^\s*(?:[\w:<>\[\]]+[\s*&]+)+(\w+)\s*\([^()]*\)[^=()]*$");
-        let is_other = byte_pattern!(r"(?-u)^\s*(?:else|return|class|if|while|for|with)\b");
+        let head = pattern!(bytes r"(?-u)^\s*(?:[\w:<>\[\]]+[\s*&]+)+(\w+)\s*\([^()]*\)[^=()]*$");
+        let is_other = pattern!(bytes r"(?-u)^\s*(?:else|return|class|if|while|for|with)\b");
         let name = head.captures(&self.code)?.get(1)?;
         (!is_other.is_match(&self.code)).then(|| name.as_bytes())
     }
 
     fn calls(&self) -> impl Iterator<Item = &[u8]> {
-        let calls = byte_pattern!(r"(?-u)(\w+)\s*\(").captures_iter(&self.code);
+        let calls = pattern!(bytes r"(?-u)(\w+)\s*\(").captures_iter(&self.code);
         calls.filter_map(|it| Some(it.get(1)?.as_bytes()))
     }
 
     /// Its literals as one text, as in `"Give " + n + " numbers"`.
     fn parts(&self) -> Vec<Vec<u8>> {
         let mut parts = Vec::from_iter(self.literals.iter().flat_map(|it| parts_of(it)));
-        let next = byte_pattern!(r"(?-u)^\s*(?:\+|<<|,)\s*\(*(?:std::)?(\w+)");
+        let next = pattern!(bytes r"(?-u)^\s*(?:\+|<<|,)\s*\(*(?:std::)?(\w+)");
         let is_value = |name: &[u8]| !matches!(name, b"endl" | b"flush" | b"end" | b"sep");
         let rest = &self.code[self.span.end..];
         let ends_in_value = next.captures(rest).is_some_and(|it| is_value(&it[1]));
@@ -217,7 +208,7 @@ impl Statement<'_> {
         // As in `question("Age", callback)`.
         let is_argument = self.reads() && rest.trim_ascii_start().starts_with(b",");
         parts.extend((ends_in_value && !is_format && !is_argument).then(Vec::new));
-        let before = byte_pattern!(r"(?-u)(?:<<[^<]+<<|\+)\s*$");
+        let before = pattern!(bytes r"(?-u)(?:<<[^<]+<<|\+)\s*$");
         if before.is_match(&self.code[..self.span.start]) {
             parts.insert(0, Vec::new());
         }
@@ -227,7 +218,7 @@ impl Statement<'_> {
 
 /// What a literal prints between its placeholders.
 fn parts_of(literal: &[u8]) -> Vec<Vec<u8>> {
-    let placeholder = byte_pattern!(r"(?-u)%[-+#0-9.]*l*[a-mo-zA-Z]|\$?\{[^}]*\}");
+    let placeholder = pattern!(bytes r"(?-u)%[-+#0-9.]*l*[a-mo-zA-Z]|\$?\{[^}]*\}");
     let code = |digits: &[u8], radix| {
         let code = u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()?;
         Some(char::from_u32(code)?.to_string().into_bytes())
@@ -244,7 +235,7 @@ fn parts_of(literal: &[u8]) -> Vec<Vec<u8>> {
         known.unwrap_or_else(|| escape[0][1..].to_vec())
     };
     let escape =
-        byte_pattern!(r"(?s-u)\\(?:[0-7]{3}|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|.)|%[n%]|\r\n");
+        pattern!(bytes r"(?s-u)\\(?:[0-7]{3}|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|.)|%[n%]|\r\n");
     let parts = placeholder.split(literal);
     Vec::from_iter(parts.map(|it| escape.replace_all(it, unescaped).into_owned()))
 }

@@ -131,6 +131,10 @@ pub fn name_key(name: &str) -> String {
     name.to_lowercase().nfc().filter(is_letter).collect()
 }
 
+pub fn has_digit(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
+}
+
 /// Bytes beyond ASCII are taken for letters.
 pub fn has_letter(text: &[u8]) -> bool {
     (text.iter()).any(|it| it.is_ascii_alphabetic() || !it.is_ascii())
